@@ -1,0 +1,88 @@
+package io.btx.format;
+
+import java.util.ArrayList;
+import io.btx.format.btx.BtxFormat;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.io.CorruptFileException;
+import io.btx.format.ctx.CtxFormat;
+import io.btx.format.table.FileProfile;
+import java.io.IOException;
+import io.btx.format.io.Input;
+import java.util.List;
+import io.btx.format.table.Magic;
+import io.btx.format.type.Names;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.type.Schema;
+import io.btx.format.table.SegmentReader;
+import io.btx.format.vector.Selection;
+import io.btx.format.table.StoredColumn;
+import java.util.stream.Stream;
+import io.btx.format.table.TableFile;
+import io.btx.format.table.TableFormat;
+import io.btx.format.vector.Values;
+import io.btx.format.vector.Vector;
+/** The formats, and shortcuts for local files. */
+public final class Tables {
+  public static final TableFormat BTX = new BtxFormat();
+  public static final TableFormat CTX = new CtxFormat();
+
+  private Tables() {}
+
+  /** The format with this short name, in any letter case, or null. */
+  public static @Nullable TableFormat named(@Nullable String name) {
+    return Stream.of(BTX, CTX).filter(format -> format.name().equalsIgnoreCase(name)).findAny().orElse(null);
+  }
+
+  /** Opens a local file of either format. */
+  public static TableFile open(Path path) throws IOException {
+    return open(Input.open(path), ReadOptions.DEFAULT);
+  }
+
+  /** Opens a file of either format, known by its first bytes. It then owns the input. */
+  public static TableFile open(Input input, ReadOptions options) throws IOException {
+    TableFormat format;
+    try {
+      format = named(Magic.formatOf(input));
+      if (format == null) {
+        throw new CorruptFileException(input, 0, "this is neither a btx nor a ctx file", "Check the path");
+      }
+    } catch (IOException e) {
+      try (input) {
+        throw e;
+      }
+    }
+    return format.open(input, options);
+  }
+
+  /** The file's schema. Where its header does not give the types, this reads every value's tag. */
+  public static Schema schema(TableFile file) throws IOException {
+    return FileProfile.of(file, file.segments()).schema();
+  }
+
+  /** Hands each row to the action as the objects of {@link Values}, until the action returns false. */
+  public static void forEachRow(TableFile file, Schema schema, java.util.function.Predicate<List<@Nullable Object>> action) throws IOException {
+    Names names = new Names(file.columns().stream().map(StoredColumn::name).toList(), file.options().caseSensitive());
+    List<ColumnRequest> requests = schema.fields().stream().map(field -> new ColumnRequest(names.require(field.name()), field.type())).toList();
+    SegmentReader reader = file.reader(requests, file.segments());
+    Selection all = new Selection();
+    Vector[] columns = new Vector[requests.size()];
+    for (int step = 0; step < file.segments().size(); step++) {
+      for (int rows = reader.first(step); rows >= 0; rows = reader.next()) {
+        for (int i = 0; rows > 0 && i < columns.length; i++) {
+          columns[i] = reader.column(i, all.selectAll(rows));
+        }
+        for (int row = 0; row < rows; row++) {
+          List<@Nullable Object> values = new ArrayList<>();
+          for (Vector column : columns) {
+            values.add(Values.get(column, row));
+          }
+          if (!action.test(values)) {
+            return;
+          }
+        }
+      }
+    }
+  }
+}

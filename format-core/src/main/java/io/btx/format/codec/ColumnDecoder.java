@@ -1,0 +1,91 @@
+package io.btx.format.codec;
+
+import java.util.ArrayList;
+import io.btx.format.type.Field;
+import io.btx.format.type.Kind;
+import java.util.List;
+import io.btx.format.type.Names;
+import org.jspecify.annotations.Nullable;
+import io.btx.format.vector.Selection;
+import io.btx.format.type.Type;
+import io.btx.format.vector.Values;
+import io.btx.format.vector.Vector;
+/**
+ * Turns one column's stored values into a vector of the type that the reader wants. Our own times
+ * are first read as what they were written as, so that their sub-millisecond digits can be added.
+ */
+public final class ColumnDecoder {
+  private final Type wanted;
+  private final @Nullable Type stored;
+  private final Decoding decoding;
+  private final Vector decoded;
+  private final ValueDecoder values;
+  private final boolean nestedDigits;
+  private final Selection everyRow = new Selection();
+  private @Nullable Vector converted;
+
+  /** The stored type is given for our own values, and null for esProc's. */
+  public ColumnDecoder(Type wanted, @Nullable Type stored, Decoding decoding) {
+    this.wanted = wanted;
+    this.stored = stored;
+    this.decoding = decoding;
+    Type type = stored == null ? wanted : readType(stored, wanted);
+    decoded = new Vector(type);
+    values = ValueDecoder.of(type, decoding);
+    nestedDigits = stored != null && stored.kind().isNested() && SubMillis.occurIn(stored);
+  }
+
+  /** The wanted type, except where tags alone would not give back the stored value. */
+  private Type readType(Type from, Type to) {
+    if (from.kind() != to.kind()) {
+      return from.kind().isNested() || from.kind().hasSubMillis() || from.kind() == Kind.FLOAT ? from : to;
+    }
+    Names names = Names.of(from.children(), decoding.caseSensitive());
+    List<Field> children = new ArrayList<>();
+    for (Field child : to.children()) {
+      int index = names.indexOf(child.name());
+      children.add(index < 0 ? child : child.withType(readType(from.child(index), child.type())));
+    }
+    return to.withChildren(children);
+  }
+
+  public Decoding decoding() {
+    return decoding;
+  }
+
+  /** The vector to decode into before {@link #finish}. */
+  public Vector vector() {
+    return decoded;
+  }
+
+  /** Whether these are our own values, and {@link #vector} can take them without any check. */
+  public boolean takesStoredValues() {
+    return stored != null && stored.widensInPlaceTo(decoded.type());
+  }
+
+  /** Decodes located values into {@link #vector}. */
+  public Vector decode(ValueInput in, int[] positions, int base, Selection selection) {
+    // Digits are matched to nested values by counting, so none of those may be left out.
+    values.decode(in, positions, base, nestedDigits ? everyRow.selectAll(selection.total()) : selection, decoded);
+    return decoded;
+  }
+
+  /** Adds the digits, if any, to a flat vector and gives it the wanted type. */
+  public Vector finish(Vector vector, Selection selection, @Nullable ValueInput digits) {
+    if (stored != null && digits != null) {
+      SubMillis.add(stored, vector, digits, decoding.caseSensitive());
+    }
+    if (vector.type().equals(wanted)) {
+      return vector;
+    }
+    if (converted == null) {
+      converted = new Vector(wanted);
+    }
+    converted.reset(selection.total());
+    for (int i = 0; i < selection.count(); i++) {
+      int row = selection.rows()[i];
+      Values.set(converted, row, Values.get(vector, row));
+    }
+    return converted;
+  }
+}

@@ -1,0 +1,124 @@
+package io.btx.format.codec;
+
+import java.util.Arrays;
+import io.btx.format.io.MalformedException;
+/**
+ * Finds where the fields of consecutive rows start, without decoding any. Decoders then work on one
+ * column at a time, and on only the rows that are wanted.
+ */
+public final class RowLocator {
+  /** Rows can be located in this many independent stretches at once. */
+  public static final int LANES = 4;
+
+  private final int fields;
+  private int[] positions = new int[0];
+  private int stride;
+
+  public RowLocator(int fields) {
+    this.fields = fields;
+  }
+
+  /** Field {@code f} of row {@code r} starts at entry {@code base(f) + r}. */
+  public int[] positions() {
+    return positions;
+  }
+
+  public int base(int field) {
+    return field * stride;
+  }
+
+  /** The bytes that a field takes in the rows last located. */
+  public long bytes(ValueInput in, int field, int rows) {
+    return Arrays.stream(positions, base(field), base(field) + rows).mapToLong(at -> in.endOf(at) - at).sum();
+  }
+
+  private void reserve(int rows) {
+    // An odd multiple of a cache line, so that the columns do not compete for one cache set.
+    stride = (rows + 15) / 16 * 16 | 16;
+    if (positions.length < (long) stride * fields) {
+      positions = new int[Math.multiplyExact(stride, fields)];
+    }
+  }
+
+  /** Locates up to {@code maxRows} whole rows, leaves the cursor after them, and counts them. */
+  public int locate(ValueInput in, int maxRows) {
+    reserve(maxRows);
+    return locate(in, 0, maxRows);
+  }
+
+  private int locate(ValueInput in, int firstRow, int endRow) {
+    byte[] bytes = in.bytes();
+    int[] found = positions;
+    int step = stride;
+    int slots = step * fields;
+    int limit = in.limit();
+    int rowStart = in.position();
+    int row = firstRow;
+    try {
+      for (; row < endRow && rowStart < limit; row++) {
+        int at = rowStart;
+        for (int slot = row; slot < slots; slot += step) {
+          found[slot] = at;
+          at = next(in, bytes, at);
+          if (at > limit) {
+            throw MalformedException.incomplete(at);
+          }
+        }
+        rowStart = at;
+      }
+    } catch (MalformedException e) {
+      if (!e.isIncomplete()) {
+        throw e;
+      }
+    }
+    in.seek(rowStart);
+    return row;
+  }
+
+  private static int next(ValueInput in, byte[] bytes, int at) {
+    int tag = bytes[at] & 0xFF;
+    int length = Tag.LENGTHS[tag];
+    if (length != 0) {
+      return at + length;
+    } else if (tag == Tag.DECIMAL) {
+      return at + 3 + (bytes[at + 2] & 0xFF);
+    }
+    return in.endOf(at);
+  }
+
+  /**
+   * Locates exactly {@code rows} rows of checksummed bytes, given where each lane's first row starts.
+   * Each field's place depends on the one before, so one stretch alone would leave the processor
+   * waiting on loads.
+   *
+   * @param laneStarts offsets from the cursor of the rows numbered {@code lane * (rows / LANES)}
+   */
+  public void locateLanes(ValueInput in, int rows, int[] laneStarts) {
+    reserve(rows);
+    byte[] bytes = in.bytes();
+    int[] found = positions;
+    int step = stride;
+    int slots = step * fields;
+    int perLane = rows / LANES;
+    int a = in.position() + laneStarts[0];
+    int b = in.position() + laneStarts[1];
+    int c = in.position() + laneStarts[2];
+    int d = in.position() + laneStarts[3];
+    for (int row = 0; row < perLane; row++) {
+      for (int slot = row; slot < slots; slot += step) {
+        found[slot] = a;
+        found[slot + perLane] = b;
+        found[slot + 2 * perLane] = c;
+        found[slot + 3 * perLane] = d;
+        a = next(in, bytes, a);
+        b = next(in, bytes, b);
+        c = next(in, bytes, c);
+        d = next(in, bytes, d);
+      }
+    }
+    in.seek(d);
+    if (locate(in, LANES * perLane, rows) != rows) {
+      throw MalformedException.incomplete(in.position());
+    }
+  }
+}

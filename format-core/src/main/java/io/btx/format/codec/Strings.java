@@ -1,0 +1,252 @@
+package io.btx.format.codec;
+
+import java.util.Arrays;
+import io.btx.format.io.ByteSink;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.MalformedException;
+import io.btx.format.vector.Vector;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * esProc's string forms. Its text is Java's modified UTF-8, which differs from the standard only in
+ * U+0000 and in characters above U+FFFF; strings of digits have packed forms of their own.
+ */
+public final class Strings {
+  private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(UTF_8);
+  private static final byte[] REPLACEMENT = "\uFFFD".getBytes(UTF_8);
+  private static final int MAX_PACKED_DIGITS = 30;
+
+  private Strings() {}
+
+  /** Whether the stretch holds only the bytes 01 to 7F, which both encodings share. */
+  public static boolean isPlainAscii(byte[] bytes, int from, int to) {
+    long seen = 0;
+    int at = from;
+    for (; at + 8 <= to; at += 8) {
+      long word = Bytes.getLongLe(bytes, at);
+      seen |= word | (word - Bytes.LOW_BITS);
+    }
+    for (; at < to; at++) {
+      seen |= bytes[at] - 1L;
+    }
+    return (seen & Bytes.HIGH_BITS) == 0;
+  }
+
+  /** Whether well-formed modified UTF-8 may differ from the standard: it has a C0 or an ED. */
+  static boolean mayDiffer(byte[] bytes, int from, int to) {
+    long seen = 0;
+    for (int at = from; at < to; at += 8) {
+      long word = Bytes.prefixLe(bytes, at, to - at);
+      seen |= Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS) | Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS);
+    }
+    return seen != 0;
+  }
+
+  /** The span of the text of a whole value with a short or long string tag. */
+  static long textSpan(ValueInput in, int at) {
+    int tag = in.bytes()[at] & 0xFF;
+    if (tag >= Tag.SHORT_STRING) {
+      return Vector.span(at + 1, tag & Tag.SHORT_STRING_MAX);
+    }
+    in.seek(at + 1);
+    int length = in.readLength();
+    return Vector.span(in.position(), length);
+  }
+
+  /** Appends a whole string value of any form as standard UTF-8. */
+  static void decode(ValueInput in, int at, ByteSink out) {
+    byte[] bytes = in.bytes();
+    int tag = bytes[at] & 0xFF;
+    if ((tag & 0xF0) == Tag.HEX_DIGIT) {
+      out.putByte(HEX_DIGITS[tag & 0xF]);
+    } else if ((tag & 0xF0) == Tag.DIGITS) {
+      unpackDigits(bytes, at + 1, tag & 0xF, out);
+    } else {
+      long span = textSpan(in, at);
+      toStandard(bytes, Vector.start(span), Vector.start(span) + Vector.length(span), out);
+    }
+  }
+
+  static String toJava(ValueInput in, int at) {
+    int resume = in.position();
+    ByteSink text = new ByteSink();
+    decode(in, at, text);
+    in.seek(resume);
+    return new String(text.array(), 0, text.size(), UTF_8);
+  }
+
+  private static void unpackDigits(byte[] bytes, int from, int pairs, ByteSink out) {
+    byte[] target = out.reserve(2L * pairs);
+    int end = out.size();
+    for (int at = from; at < from + pairs; at++) {
+      target[end++] = (byte) ('0' + (bytes[at] >> 4 & 0xF));
+      target[end++] = (byte) ('0' + (bytes[at] & 0xF));
+    }
+    out.setSize(target[end - 1] > '9' ? end - 1 : end);
+  }
+
+  /** A lone surrogate has no UTF-8 form and becomes U+FFFD. */
+  private static void toStandard(byte[] bytes, int from, int to, ByteSink out) {
+    int at = from;
+    while (at < to) {
+      int shared = sharedPrefixEnd(bytes, at, to);
+      out.put(bytes, at, shared - at);
+      if (shared == to) {
+        return;
+      }
+      int width = bytes[shared] == 0 ? 1 : (bytes[shared] & 0xE0) == 0xC0 ? 2 : 3;
+      int code = unitAt(bytes, shared, width, to);
+      at = shared + width;
+      if (Character.isHighSurrogate((char) code) && at + 3 <= to && bytes[at] == (byte) 0xED && Character.isLowSurrogate((char) unitAt(bytes, at, 3, to))) {
+        code = Character.toCodePoint((char) code, (char) unitAt(bytes, at, 3, to));
+        at += 3;
+      }
+      boolean lone = code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE;
+      if (code >= Character.MIN_SUPPLEMENTARY_CODE_POINT) {
+        out.putInt(0xF0808080 | (code >> 18) << 24 | (code >> 12 & 0x3F) << 16 | (code >> 6 & 0x3F) << 8 | (code & 0x3F));
+      } else {
+        out.put(lone ? REPLACEMENT : Character.toString(code).getBytes(UTF_8));
+      }
+    }
+  }
+
+  private static int unitAt(byte[] bytes, int at, int width, int to) {
+    if (width == 1) {
+      return 0;
+    }
+    boolean wellFormed = at + width <= to && isTrail(bytes[at + 1]) && (width == 2 || ((bytes[at] & 0xF0) == 0xE0 && isTrail(bytes[at + 2])));
+    if (!wellFormed) {
+      throw MalformedException.corrupt(at, "a string is not valid text");
+    }
+    return width == 2
+        ? (bytes[at] & 0x1F) << 6 | (bytes[at + 1] & 0x3F)
+        : (bytes[at] & 0x0F) << 12 | (bytes[at + 1] & 0x3F) << 6 | (bytes[at + 2] & 0x3F);
+  }
+
+  private static boolean isTrail(byte b) {
+    return b < (byte) 0xC0;
+  }
+
+  /** Where the valid characters that both encodings spell alike end. */
+  private static int sharedPrefixEnd(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to) {
+      int lead = bytes[at];
+      if (lead > 0) {
+        at++;
+      } else if (lead >= (byte) 0xE0 && lead <= (byte) 0xEF) {
+        int second = bytes[at + 1];
+        boolean shared = at + 3 <= to && isTrail((byte) second) && isTrail(bytes[at + 2])
+            && (lead != (byte) 0xE0 || second >= (byte) 0xA0) && (lead != (byte) 0xED || second < (byte) 0xA0);
+        if (!shared) {
+          break;
+        }
+        at += 3;
+      } else if (lead >= (byte) 0xC2 && lead < (byte) 0xE0 && at + 2 <= to && isTrail(bytes[at + 1])) {
+        at += 2;
+      } else {
+        break;
+      }
+    }
+    return at;
+  }
+
+  /** Writes a string as a tagged value, in the form that esProc itself would pick. */
+  public static void encode(String text, ByteSink out) {
+    byte[] utf8 = text.getBytes(UTF_8);
+    encode(Arrays.copyOf(utf8, utf8.length + Bytes.PADDING), 0, utf8.length, out);
+  }
+
+  /** As {@link #encode(String, ByteSink)}. Bytes that are not UTF-8 are kept exactly, as a blob. */
+  static void encode(byte[] utf8, int from, int length, ByteSink out) {
+    int to = from + length;
+    if (isPlainAscii(utf8, from, to) || sharedPrefixEnd(utf8, from, to) == to) {
+      encodeShared(utf8, from, length, out);
+      return;
+    }
+    ByteSink converted = new ByteSink();
+    if (toModified(utf8, from, to, converted)) {
+      putLength(converted.size(), out);
+      out.put(converted);
+    } else {
+      Scalars.putBlob(utf8, from, length, out);
+    }
+  }
+
+  /** Whether a row of strings is UTF-8, and so is stored as a string. */
+  public static boolean isValid(Vector strings, int row) {
+    int from = Vector.start(strings.values()[row]);
+    return toModified(strings.bytes(), from, from + Vector.length(strings.values()[row]), new ByteSink());
+  }
+
+  /** Whether any of the strings encoded from {@code start} on had to be stored as a blob. */
+  public static boolean hasBlob(byte[] encoded, int start, int[] ends, int count) {
+    boolean found = encoded[start] == Tag.BLOB;
+    for (int i = 1; i < count; i++) {
+      found |= encoded[ends[i - 1]] == Tag.BLOB;
+    }
+    return found;
+  }
+
+  /** Writes text that both encodings spell alike. */
+  static void encodeShared(byte[] text, int from, int length, ByteSink out) {
+    int first = text[from];
+    if (length == 1 && ((first >= '0' && first <= '9') || (first >= 'A' && first <= 'F'))) {
+      out.putByte(Tag.HEX_DIGIT | Character.digit(first, 16));
+    } else if (first <= '9' && length >= 2 && length <= MAX_PACKED_DIGITS && isDigits(text, from, length)) {
+      out.putByte(Tag.DIGITS | (length + 1) / 2);
+      for (int i = 0; i < length; i += 2) {
+        out.putByte(text[from + i] << 4 | (i + 1 < length ? text[from + i + 1] & 0xF : 0xF));
+      }
+    } else {
+      putLength(length, out);
+      Bytes.copyWide(text, from, out.reserve(length), out.size(), length);
+      out.setSize(out.size() + length);
+    }
+  }
+
+  private static void putLength(int length, ByteSink out) {
+    if (length <= Tag.SHORT_STRING_MAX) {
+      out.putByte(Tag.SHORT_STRING | length);
+    } else {
+      out.putByte(Tag.STRING);
+      Scalars.putLength(length, out);
+    }
+  }
+
+  private static boolean isDigits(byte[] text, int from, int length) {
+    for (int at = from; at < from + length; at++) {
+      if (text[at] < '0' || text[at] > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean toModified(byte[] utf8, int from, int to, ByteSink out) {
+    int at = from;
+    while (at < to) {
+      int shared = sharedPrefixEnd(utf8, at, to);
+      out.put(utf8, at, shared - at);
+      if (shared == to) {
+        break;
+      } else if (utf8[shared] == 0) {
+        out.putNumber(0xC080, 2);
+        at = shared + 1;
+        continue;
+      }
+      int word = Bytes.getInt(utf8, shared);
+      int code = (word >> 24 & 7) << 18 | (word >> 16 & 0x3F) << 12 | (word >> 8 & 0x3F) << 6 | (word & 0x3F);
+      if (shared + 4 > to || (word & 0xF8C0C0C0) != 0xF0808080 || !Character.isSupplementaryCodePoint(code)) {
+        return false;
+      }
+      putSurrogate(Character.highSurrogate(code), out);
+      putSurrogate(Character.lowSurrogate(code), out);
+      at = shared + 4;
+    }
+    return true;
+  }
+
+  private static void putSurrogate(char unit, ByteSink out) {
+    out.putNumber(0xE08080 | (unit >> 12) << 16 | (unit >> 6 & 0x3F) << 8 | (unit & 0x3F), 3);
+  }
+}

@@ -1,0 +1,43 @@
+package io.btx.format.ctx;
+
+import java.io.IOException;
+import io.btx.format.io.Input;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.type.Schema;
+import io.btx.format.table.TableFile;
+import io.btx.format.table.TableFormat;
+import io.btx.format.table.TableWriter;
+import io.btx.format.table.WriteOptions;
+/** esProc's composite table. */
+public final class CtxFormat implements TableFormat {
+  private static final String SUPPLEMENT = ".ext";
+
+  /** Supplements, indexes, cuboids and transaction logs are named after their table. */
+  private static final Pattern SIDE_FILE = Pattern.compile("(.+?\\.ctx)(\\.ext|(\\.ext)?_.+)(?<!\\.ctx)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+  @Override
+  public String name() {
+    return "ctx";
+  }
+
+  @Override
+  public TableFile openChecked(Input input, ReadOptions options) throws IOException {
+    CtxFile main = new CtxFile(input, options);
+    Input supplement = input.sibling(SUPPLEMENT);
+    return supplement == null ? main : new SupplementedFile(main, open(supplement, options));
+  }
+
+  @Override
+  public TableWriter create(Schema schema, WriteOptions options) {
+    return new CtxWriter(schema, options);
+  }
+
+  @Override
+  public @Nullable String ownerOf(String fileName) {
+    Matcher side = SIDE_FILE.matcher(fileName);
+    return side.matches() ? side.group(1) : null;
+  }
+}

@@ -1,0 +1,38 @@
+package io.btx.format.table;
+
+import java.io.IOException;
+import io.btx.format.io.Input;
+import org.jspecify.annotations.Nullable;
+import io.btx.format.io.PrefetchedInput;
+import io.btx.format.type.Schema;
+/** One of the file formats. */
+public interface TableFormat {
+  /** The short name, which is also the file extension. */
+  String name();
+
+  /** Reads the header. The file that is returned closes the input; so does a failure. */
+  default TableFile open(Input input, ReadOptions options) throws IOException {
+    try {
+      Input prefetched = new PrefetchedInput(input);
+      Magic.require(prefetched, name());
+      return openChecked(prefetched, options);
+    } catch (IOException | RuntimeException e) {
+      try (input) {
+        throw e;
+      }
+    }
+  }
+
+  /** Reads the header of an input that starts with this format's magic. */
+  TableFile openChecked(Input input, ReadOptions options) throws IOException;
+
+  /**
+   * Starts a file. Nothing reaches the stream before {@link TableWriter#finish}.
+   *
+   * @throws IllegalArgumentException if the schema or the options cannot be written
+   */
+  TableWriter create(Schema schema, WriteOptions options) throws IOException;
+
+  /** The name of the table file that a file of this name belongs to, or null if it is one itself. */
+  @Nullable String ownerOf(String fileName);
+}
