@@ -18,6 +18,8 @@
 
   <modules>
     <module>format-core</module>
+    <module>connector</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -29,6 +31,8 @@
     <!-- The connector is compiled against the oldest supported line and run on the others. -->
     <spark.version>4.0.1</spark.version>
     <spark.run.version>4.3.0</spark.run.version>
+    <!-- What Spark's own launcher passes to a Java 17 or later. -->
+    <spark.jvm.options>-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Djdk.reflect.useDirectMethodHandle=false -Dio.netty.tryReflectionSetAccessible=true</spark.jvm.options>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.options>
   </properties>
 
@@ -44,6 +48,23 @@
       <dependency>
         <groupId>io.btx</groupId>
         <artifactId>btx-format-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.btx</groupId>
+        <artifactId>btx-format-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>io.btx</groupId>
+        <artifactId>btx-spark_${scala.binary.version}</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -151,6 +172,14 @@
         <spark.version>3.5.10</spark.version>
         <spark.run.version>3.5.10</spark.run.version>
       </properties>
+    </profile>
+
+    <!-- The peers are large downloads, so they are left out unless asked for. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
     </profile>
 
     <!-- Formatter and linter on all code; nullness and compiler warnings on the source alone. -->

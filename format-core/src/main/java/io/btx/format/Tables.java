@@ -1,28 +1,29 @@
 package io.btx.format;
 
-import java.util.ArrayList;
 import io.btx.format.btx.BtxFormat;
-import io.btx.format.table.ColumnRequest;
-import io.btx.format.io.CorruptFileException;
 import io.btx.format.ctx.CtxFormat;
-import io.btx.format.table.FileProfile;
-import java.io.IOException;
+import io.btx.format.io.CorruptFileException;
 import io.btx.format.io.Input;
-import java.util.List;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.FileProfile;
 import io.btx.format.table.Magic;
-import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.btx.format.table.ReadOptions;
-import io.btx.format.type.Schema;
 import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.table.StoredColumn;
-import java.util.stream.Stream;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
+import io.btx.format.type.Names;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The formats, and shortcuts for local files. */
 public final class Tables {
   public static final TableFormat BTX = new BtxFormat();
@@ -32,7 +33,10 @@ public final class Tables {
 
   /** The format with this short name, in any letter case, or null. */
   public static @Nullable TableFormat named(@Nullable String name) {
-    return Stream.of(BTX, CTX).filter(format -> format.name().equalsIgnoreCase(name)).findAny().orElse(null);
+    return Stream.of(BTX, CTX)
+        .filter(format -> format.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElse(null);
   }
 
   /** Opens a local file of either format. */
@@ -46,7 +50,8 @@ public final class Tables {
     try {
       format = named(Magic.formatOf(input));
       if (format == null) {
-        throw new CorruptFileException(input, 0, "this is neither a btx nor a ctx file", "Check the path");
+        throw new CorruptFileException(
+            input, 0, "this is neither a btx nor a ctx file", "Check the path");
       }
     } catch (IOException e) {
       try (input) {
@@ -61,10 +66,20 @@ public final class Tables {
     return FileProfile.of(file, file.segments()).schema();
   }
 
-  /** Hands each row to the action as the objects of {@link Values}, until the action returns false. */
-  public static void forEachRow(TableFile file, Schema schema, java.util.function.Predicate<List<@Nullable Object>> action) throws IOException {
-    Names names = new Names(file.columns().stream().map(StoredColumn::name).toList(), file.options().caseSensitive());
-    List<ColumnRequest> requests = schema.fields().stream().map(field -> new ColumnRequest(names.require(field.name()), field.type())).toList();
+  /**
+   * Hands each row to the action as the objects of {@link Values}, until the action returns false.
+   */
+  public static void forEachRow(
+      TableFile file, Schema schema, java.util.function.Predicate<List<@Nullable Object>> action)
+      throws IOException {
+    Names names =
+        new Names(
+            file.columns().stream().map(StoredColumn::name).toList(),
+            file.options().caseSensitive());
+    List<ColumnRequest> requests =
+        schema.fields().stream()
+            .map(field -> new ColumnRequest(names.require(field.name()), field.type()))
+            .toList();
     SegmentReader reader = file.reader(requests, file.segments());
     Selection all = new Selection();
     Vector[] columns = new Vector[requests.size()];

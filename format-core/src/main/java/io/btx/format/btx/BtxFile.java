@@ -1,21 +1,22 @@
 package io.btx.format.btx;
 
-import java.util.ArrayList;
+import io.btx.format.io.Input;
+import io.btx.format.meta.FileMetadata;
 import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.ColumnStatistics;
 import io.btx.format.table.Description;
-import java.io.IOException;
-import io.btx.format.io.Input;
-import java.util.List;
-import java.util.Map;
-import io.btx.format.meta.Metadata;
-import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.table.ReadOptions;
 import io.btx.format.table.Segment;
 import io.btx.format.table.SegmentReader;
 import io.btx.format.table.StoredColumn;
 import io.btx.format.table.TableFile;
+import io.btx.format.type.Names;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** An open btx file. */
 final class BtxFile implements TableFile {
   private final Input input;
@@ -30,18 +31,31 @@ final class BtxFile implements TableFile {
     this.options = options;
     header = BtxHeader.read(input);
     layout = BtxLayout.of(input, header, options);
-    Metadata metadata = layout.metadata();
-    List<String> names = new Names(metadata == null ? header.names() : metadata.schema().names(), options.caseSensitive()).list();
+    FileMetadata metadata = layout.metadata();
+    List<String> names =
+        new Names(
+                metadata == null ? header.names() : metadata.schema().names(),
+                options.caseSensitive())
+            .list();
     for (int i = 0; i < names.size(); i++) {
-      columns.add(new StoredColumn(names.get(i), metadata == null ? null : metadata.schema().field(i), intact() != null));
+      columns.add(
+          new StoredColumn(
+              names.get(i),
+              metadata == null ? null : metadata.schema().field(i),
+              intact() != null));
     }
     for (Stretch stretch : layout.stretches()) {
-      segments.add(new Segment(segments.size(), Math.min(stretch.start(), input.length() - 1), stretch.rows(), stretch.own() != null));
+      segments.add(
+          new Segment(
+              segments.size(),
+              Math.min(stretch.start(), input.length() - 1),
+              stretch.rows(),
+              stretch.own() != null));
     }
   }
 
   /** Our metadata, if it still describes every row. */
-  private @Nullable Metadata intact() {
+  private @Nullable FileMetadata intact() {
     return layout.appended() ? null : layout.metadata();
   }
 
@@ -75,18 +89,21 @@ final class BtxFile implements TableFile {
 
   @Override
   public @Nullable ColumnStatistics statistics(ColumnRequest column) throws IOException {
-    Metadata metadata = intact();
+    FileMetadata metadata = intact();
     return metadata == null ? null : metadata.statistics(column.column(), column.type());
   }
 
   @Override
   public SegmentReader reader(List<ColumnRequest> requests, List<Segment> plan) {
-    return new BtxReader(this, requests, plan.stream().map(segment -> layout.stretches().get(segment.index())).toList());
+    return new BtxReader(
+        this,
+        requests,
+        plan.stream().map(segment -> layout.stretches().get(segment.index())).toList());
   }
 
   @Override
   public List<String> sortedBy() {
-    Metadata metadata = intact();
+    FileMetadata metadata = intact();
     return metadata == null ? List.of() : metadata.sortedBy();
   }
 
@@ -99,15 +116,20 @@ final class BtxFile implements TableFile {
 
   @Override
   public Description describe() {
-    Metadata metadata = layout.metadata();
-    String kind = switch (header.kind()) {
-      case BtxHeader.NORMAL -> "normal";
-      case BtxHeader.SEGMENTED -> "segmented";
-      default -> "grouped";
-    };
+    FileMetadata metadata = layout.metadata();
+    String kind =
+        switch (header.kind()) {
+          case BtxHeader.NORMAL -> "normal";
+          case BtxHeader.SEGMENTED -> "segmented";
+          default -> "grouped";
+        };
     if (metadata == null) {
       return new Description(kind, Description.Origin.ESPROC, List.of(), Map.of());
     }
-    return new Description(kind, layout.appended() ? Description.Origin.OWN_CHANGED_BY_ESPROC : Description.Origin.OWN, metadata.key(), Map.of());
+    return new Description(
+        kind,
+        layout.appended() ? Description.Origin.OWN_CHANGED_BY_ESPROC : Description.Origin.OWN,
+        metadata.key(),
+        Map.of());
   }
 }

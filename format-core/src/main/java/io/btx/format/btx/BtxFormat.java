@@ -1,14 +1,15 @@
 package io.btx.format.btx;
 
-import java.io.IOException;
 import io.btx.format.io.Input;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.table.ReadOptions;
-import io.btx.format.type.Schema;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
 import io.btx.format.table.TableWriter;
 import io.btx.format.table.WriteOptions;
+import io.btx.format.type.Schema;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /** esProc's row format. */
 public final class BtxFormat implements TableFormat {
   @Override

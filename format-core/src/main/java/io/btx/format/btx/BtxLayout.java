@@ -1,28 +1,35 @@
 package io.btx.format.btx;
 
-import java.util.ArrayList;
 import io.btx.format.io.CorruptFileException;
-import java.io.IOException;
 import io.btx.format.io.Input;
-import java.util.List;
-import io.btx.format.meta.Metadata;
-import org.jspecify.annotations.Nullable;
+import io.btx.format.meta.FileMetadata;
 import io.btx.format.table.ReadOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A file's segments, once its header has been checked against its length and our metadata.
  *
  * @param appended whether esProc has added rows to a file of ours
  */
-record BtxLayout(List<Stretch> stretches, @Nullable Metadata metadata, boolean appended) {
+record BtxLayout(List<Stretch> stretches, @Nullable FileMetadata metadata, boolean appended) {
   static BtxLayout of(Input input, BtxHeader header, ReadOptions options) throws IOException {
     // Either sign is enough, so one damaged field cannot make our file pass for esProc's.
-    boolean own = header.reserved() == OwnSegment.MARKER || header.perSegment() == OwnSegment.PER_SEGMENT;
+    boolean own =
+        header.reserved() == OwnSegment.MARKER || header.perSegment() == OwnSegment.PER_SEGMENT;
     if (header.names().isEmpty() && header.dataStart() < input.length()) {
       throw new CorruptFileException(input, header.namesStart(), "the file has rows but no fields");
     }
     header.requireLength(input);
-    return own ? own(input, header, Metadata.read(input, header.spareStart(), header.namesStart(), options)) : new BtxLayout(foreign(input, header), null, false);
+    return own
+        ? own(
+            input,
+            header,
+            FileMetadata.read(input, header.spareStart(), header.namesStart(), options))
+        : new BtxLayout(foreign(input, header), null, false);
   }
 
   private static List<Stretch> foreign(Input input, BtxHeader header) throws IOException {
@@ -34,7 +41,11 @@ record BtxLayout(List<Stretch> stretches, @Nullable Metadata metadata, boolean a
     int last = header.ends().length - 1;
     long perSegment = header.perSegment();
     boolean counted = header.kind() == BtxHeader.SEGMENTED && header.total() != 0;
-    if (counted && (perSegment <= 0 || header.lastCount() < 0 || header.total() > input.length() || last * (double) perSegment + header.lastCount() != header.total())) {
+    if (counted
+        && (perSegment <= 0
+            || header.lastCount() < 0
+            || header.total() > input.length()
+            || last * (double) perSegment + header.lastCount() != header.total())) {
       throw new CorruptFileException(input, 10, "the header's row counts do not add up");
     }
     List<Stretch> stretches = new ArrayList<>();
@@ -42,11 +53,16 @@ record BtxLayout(List<Stretch> stretches, @Nullable Metadata metadata, boolean a
     for (int i = 0; i <= last; i++) {
       long end = header.ends()[i];
       if (end < start) {
-        throw new CorruptFileException(input, header.spareStart() - (last + 1L - i) * Long.BYTES, "segment " + (i + 1) + " ends before it starts");
+        throw new CorruptFileException(
+            input,
+            header.spareStart() - (last + 1L - i) * Long.BYTES,
+            "segment " + (i + 1) + " ends before it starts");
       }
       long rows = i < last ? perSegment : header.lastCount();
       if (end > start || (counted && rows > 0)) {
-        stretches.add(new Stretch(start, end, counted || i == 0 ? i * perSegment : -1, counted ? rows : -1, null));
+        stretches.add(
+            new Stretch(
+                start, end, counted || i == 0 ? i * perSegment : -1, counted ? rows : -1, null));
       }
       start = end;
     }
@@ -55,14 +71,28 @@ record BtxLayout(List<Stretch> stretches, @Nullable Metadata metadata, boolean a
 
   private record Section(int kind, int namesCrc, long lastCount, List<OwnSegment> segments) {}
 
-  private static BtxLayout own(Input input, BtxHeader header, Metadata metadata) throws IOException {
+  private static BtxLayout own(Input input, BtxHeader header, FileMetadata metadata)
+      throws IOException {
     int[] rows = metadata.segmentRows();
     int timeColumns = OwnSegment.timeColumns(metadata.schema()).length;
-    Section section = metadata.section(in -> new Section(in.rawByte(), in.rawInt(), in.readLong(), Stream.generate(() -> OwnSegment.read(in, timeColumns)).limit(rows.length).toList()));
-    if (section.namesCrc != header.namesCrc() || header.names().size() != metadata.schema().size()) {
+    Section section =
+        metadata.section(
+            in ->
+                new Section(
+                    in.rawByte(),
+                    in.rawInt(),
+                    in.readLong(),
+                    Stream.generate(() -> OwnSegment.read(in, timeColumns))
+                        .limit(rows.length)
+                        .toList()));
+    if (section.namesCrc != header.namesCrc()
+        || header.names().size() != metadata.schema().size()) {
       throw CorruptFileException.checksum(input, header.namesStart(), "the field names");
     }
-    boolean agrees = header.kind() == section.kind && header.perSegment() == OwnSegment.PER_SEGMENT && header.ends().length == Math.max(1, rows.length);
+    boolean agrees =
+        header.kind() == section.kind
+            && header.perSegment() == OwnSegment.PER_SEGMENT
+            && header.ends().length == Math.max(1, rows.length);
     List<Stretch> stretches = new ArrayList<>();
     long end = header.dataStart();
     long total = 0;
@@ -79,12 +109,14 @@ record BtxLayout(List<Stretch> stretches, @Nullable Metadata metadata, boolean a
     if (!appended) {
       agrees &= added == 0 && addedCount == 0 && end == input.length();
     } else if (header.kind() == BtxHeader.GROUPED) {
-      agrees &= header.reserved() == 1 && addedCount > 0 && added >= addedCount && end < input.length();
+      agrees &=
+          header.reserved() == 1 && addedCount > 0 && added >= addedCount && end < input.length();
     } else {
       agrees &= header.reserved() == 0 && added > 0 && added == addedCount && end < input.length();
     }
     if (!agrees) {
-      throw new CorruptFileException(input, BtxHeader.KIND_OFFSET, "the header does not agree with the file's metadata");
+      throw new CorruptFileException(
+          input, BtxHeader.KIND_OFFSET, "the header does not agree with the file's metadata");
     }
     if (appended) {
       stretches.add(new Stretch(end, input.length(), total, added, null));

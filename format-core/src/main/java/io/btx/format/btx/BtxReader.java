@@ -1,31 +1,32 @@
 package io.btx.format.btx;
 
-import java.util.Arrays;
-import io.btx.format.io.Bytes;
 import io.btx.format.codec.ColumnDecoder;
-import io.btx.format.table.ColumnRequest;
-import io.btx.format.io.CorruptFileException;
 import io.btx.format.codec.Dialect;
-import java.io.IOException;
-import io.btx.format.type.Limits;
-import java.util.List;
-import io.btx.format.io.MalformedException;
-import java.util.Map;
-import io.btx.format.meta.Metadata;
-import org.jspecify.annotations.Nullable;
-import io.btx.format.io.ReadWindow;
 import io.btx.format.codec.RowLocator;
-import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.codec.TagProfiler;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.UnfitValueException;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.CorruptFileException;
+import io.btx.format.io.MalformedException;
+import io.btx.format.io.ReadWindow;
 import io.btx.format.io.ValueMismatchException;
+import io.btx.format.meta.FileMetadata;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.SegmentReader;
+import io.btx.format.type.Limits;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Reads btx rows. A segment of ours is one batch, checked before any of it is used. esProc's segments
- * can be of any size, so they are streamed.
+ * Reads btx rows. A segment of ours is one batch, checked before any of it is used. esProc's
+ * segments can be of any size, so they are streamed.
  */
 final class BtxReader implements SegmentReader {
   private static final int BATCH_ROWS = 2048;
@@ -34,7 +35,7 @@ final class BtxReader implements SegmentReader {
   private final BtxFile file;
   private final List<ColumnRequest> requests;
   private final List<Stretch> plan;
-  private final @Nullable Metadata metadata;
+  private final @Nullable FileMetadata metadata;
   private final int[] timeColumns;
   private final int fields;
   private final ReadWindow window;
@@ -92,7 +93,8 @@ final class BtxReader implements SegmentReader {
   private void load(OwnSegment own) throws IOException {
     int at = window.require(stretch.start(), own.length(), horizon);
     if (Bytes.crc32c(window.bytes(), at, own.length()) != own.crc()) {
-      throw CorruptFileException.checksum(file.input(), stretch.start(), "the segment that starts here");
+      throw CorruptFileException.checksum(
+          file.input(), stretch.start(), "the segment that starts here");
     }
     try {
       locator.locateLanes(in.reset(window.bytes(), at, at + own.length()), rows, own.lanes());
@@ -114,7 +116,10 @@ final class BtxReader implements SegmentReader {
       int at = window.require(position, (int) needed, horizon);
       int available = (int) Math.min(left, window.end() - position);
       try {
-        rows = locator.locate(in.reset(window.bytes(), at, at + available), Math.max(1, Math.min(BATCH_ROWS, BATCH_VALUES / fields)));
+        rows =
+            locator.locate(
+                in.reset(window.bytes(), at, at + available),
+                Math.max(1, Math.min(BATCH_ROWS, BATCH_VALUES / fields)));
         if (rows > 0) {
           position += in.position() - at;
           return rows;
@@ -135,7 +140,16 @@ final class BtxReader implements SegmentReader {
     // After an append to a streamed file, the header counts only the appended rows.
     boolean lacksRows = header.kind() == BtxHeader.NORMAL && rowsBefore < header.total();
     if (lacksRows || (stretch.rows() >= 0 && rowsBefore != stretch.rows())) {
-      throw new CorruptFileException(file.input(), stretch.end(), "the header promises " + (lacksRows ? header.total() : stretch.rows()) + " rows from offset " + stretch.start() + " to here, but there are " + rowsBefore + ": the file is cut short or damaged");
+      throw new CorruptFileException(
+          file.input(),
+          stretch.end(),
+          "the header promises "
+              + (lacksRows ? header.total() : stretch.rows())
+              + " rows from offset "
+              + stretch.start()
+              + " to here, but there are "
+              + rowsBefore
+              + ": the file is cut short or damaged");
     }
   }
 
@@ -144,22 +158,32 @@ final class BtxReader implements SegmentReader {
     int field = requests.get(column).column();
     ColumnDecoder decoder = decoder(column);
     try {
-      return decoder.finish(decoder.decode(in, locator.positions(), locator.base(field), selection), selection, digits(field));
+      return decoder.finish(
+          decoder.decode(in, locator.positions(), locator.base(field), selection),
+          selection,
+          digits(field));
     } catch (MalformedException e) {
       throw e.in(file.input(), window.start());
     } catch (UnfitValueException e) {
       long row = stretch.firstRow() < 0 ? 0 : stretch.firstRow() + rowsBefore + e.row() + 1;
-      throw ValueMismatchException.reading(file.input(), file.columns().get(field).name(), row, window.start() + locator.positions()[e.row()], e.reason());
+      throw ValueMismatchException.reading(
+          file.input(),
+          file.columns().get(field).name(),
+          row,
+          window.start() + locator.positions()[e.row()],
+          e.reason());
     }
   }
 
   private ColumnDecoder decoder(int column) {
-    Metadata own = stretch.own() == null ? null : metadata;
+    FileMetadata own = stretch.own() == null ? null : metadata;
     @Nullable ColumnDecoder[] decoders = own == null ? foreignDecoders : ownDecoders;
     ColumnDecoder decoder = decoders[column];
     if (decoder == null) {
       ColumnRequest request = requests.get(column);
-      decoder = Metadata.decoder(metadata, own == null ? -1 : request.column(), request.type(), file.options());
+      decoder =
+          FileMetadata.decoder(
+              metadata, own == null ? -1 : request.column(), request.type(), file.options());
       decoders[column] = decoder;
     }
     return decoder;
@@ -168,13 +192,16 @@ final class BtxReader implements SegmentReader {
   private @Nullable ValueInput digits(int field) throws IOException {
     OwnSegment own = stretch.own();
     int index = Arrays.binarySearch(timeColumns, field);
-    return own == null || metadata == null || index < 0 || own.digits()[index].length() == 0 ? null : metadata.load(own.digits()[index]);
+    return own == null || metadata == null || index < 0 || own.digits()[index].length() == 0
+        ? null
+        : metadata.load(own.digits()[index]);
   }
 
   @Override
   public void observe(int column, TypeProfile profile) throws IOException {
     try {
-      TagProfiler.observe(in, locator.positions(), locator.base(requests.get(column).column()), rows, profile);
+      TagProfiler.observe(
+          in, locator.positions(), locator.base(requests.get(column).column()), rows, profile);
     } catch (MalformedException e) {
       throw e.in(file.input(), window.start());
     }
@@ -182,6 +209,7 @@ final class BtxReader implements SegmentReader {
 
   @Override
   public void measure(int column, Map<String, Long> bytesByEncoding) {
-    bytesByEncoding.merge("tagged", locator.bytes(in, requests.get(column).column(), rows), Long::sum);
+    bytesByEncoding.merge(
+        "tagged", locator.bytes(in, requests.get(column).column(), rows), Long::sum);
   }
 }

@@ -1,37 +1,41 @@
 package io.btx.format.btx;
 
-import java.util.ArrayList;
-import io.btx.format.meta.Blob;
-import io.btx.format.io.ByteSink;
-import io.btx.format.io.Bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
 import io.btx.format.codec.EsprocOrder;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.btx.format.table.Magic;
-import io.btx.format.meta.MetadataWriter;
-import java.io.OutputStream;
 import io.btx.format.codec.RowLocator;
 import io.btx.format.codec.Scalars;
-import io.btx.format.type.Schema;
-import io.btx.format.io.Spool;
 import io.btx.format.codec.SubMillis;
-import io.btx.format.table.TableWriter;
-import io.btx.format.vector.UnfitValueException;
 import io.btx.format.codec.ValueEncoder;
-import io.btx.format.vector.Vector;
+import io.btx.format.io.ByteSink;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.Spool;
+import io.btx.format.meta.Blob;
+import io.btx.format.meta.MetadataWriter;
+import io.btx.format.table.Magic;
+import io.btx.format.table.TableWriter;
 import io.btx.format.table.WriteOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.UnfitValueException;
+import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Writes a segmented or grouped btx, with our metadata in its spare slots. */
 final class BtxWriter extends TableWriter {
   /** Small enough that a segment and its vectors stay in the processor's cache. */
   private static final int SEGMENT_ROWS = 4096;
+
   private static final long SEGMENT_BYTES = 2 << 20;
 
   /** Wide tables get larger segments, or their statistics would outweigh their rows. */
   private static final long BYTES_PER_COLUMN = 8 << 10;
+
   private static final long MAX_SEGMENT_BYTES = 32 << 20;
 
   private final MetadataWriter metadata;
@@ -49,9 +53,16 @@ final class BtxWriter extends TableWriter {
   private long lastCount;
 
   BtxWriter(Schema schema, WriteOptions options) {
-    super(schema, options, SEGMENT_ROWS, Math.min(MAX_SEGMENT_BYTES, Math.max(SEGMENT_BYTES, BYTES_PER_COLUMN * schema.size())));
+    super(
+        schema,
+        options,
+        SEGMENT_ROWS,
+        Math.min(MAX_SEGMENT_BYTES, Math.max(SEGMENT_BYTES, BYTES_PER_COLUMN * schema.size())));
     Dates dates = Dates.in(options.esprocZone());
-    encoders = schema.fields().stream().map(field -> new ValueEncoder(field.type(), Dialect.PLAIN, dates)).toArray(ValueEncoder[]::new);
+    encoders =
+        schema.fields().stream()
+            .map(field -> new ValueEncoder(field.type(), Dialect.PLAIN, dates))
+            .toArray(ValueEncoder[]::new);
     timeColumns = OwnSegment.timeColumns(schema);
     groupColumn = schema.names().indexOf(options.segmentBy());
     ends = new int[schema.size()][0];
@@ -62,7 +73,10 @@ final class BtxWriter extends TableWriter {
   @Override
   protected void writeSegment(Vector[] columns, int rows) throws IOException {
     if (rowsWritten() + rows > OwnSegment.PER_SEGMENT) {
-      throw new IOException("A btx file holds at most " + OwnSegment.PER_SEGMENT + " rows. Write several files, for example with maxRecordsPerFile");
+      throw new IOException(
+          "A btx file holds at most "
+              + OwnSegment.PER_SEGMENT
+              + " rows. Write several files, for example with maxRecordsPerFile");
     }
     metadata.addSegment(columns, rows);
     Blob[] digits = new Blob[timeColumns.length];
@@ -121,7 +135,10 @@ final class BtxWriter extends TableWriter {
   }
 
   private static long countGroups(Vector column) {
-    return 1 + IntStream.range(1, column.size()).filter(row -> EsprocOrder.compare(column, row - 1, column, row) != 0).count();
+    return 1
+        + IntStream.range(1, column.size())
+            .filter(row -> EsprocOrder.compare(column, row - 1, column, row) != 0)
+            .count();
   }
 
   @Override

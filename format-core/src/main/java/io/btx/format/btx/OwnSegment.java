@@ -1,15 +1,16 @@
 package io.btx.format.btx;
 
-import java.util.Arrays;
-import io.btx.format.meta.Blob;
-import io.btx.format.io.ByteSink;
-import java.util.stream.IntStream;
-import io.btx.format.type.Limits;
 import io.btx.format.codec.RowLocator;
 import io.btx.format.codec.Scalars;
-import io.btx.format.type.Schema;
 import io.btx.format.codec.SubMillis;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.ByteSink;
+import io.btx.format.meta.Blob;
+import io.btx.format.type.Limits;
+import io.btx.format.type.Schema;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /**
  * What our metadata holds for a segment that we wrote.
  *
@@ -51,6 +52,8 @@ record OwnSegment(int length, int crc, int[] lanes, Blob[] digits) {
 
   /** The columns that have an entry in {@link #digits}, in order. */
   static int[] timeColumns(Schema schema) {
-    return IntStream.range(0, schema.size()).filter(i -> SubMillis.occurIn(schema.field(i).type())).toArray();
+    return IntStream.range(0, schema.size())
+        .filter(i -> SubMillis.occurIn(schema.field(i).type()))
+        .toArray();
   }
 }

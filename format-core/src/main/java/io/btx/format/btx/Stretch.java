@@ -1,6 +1,7 @@
 package io.btx.format.btx;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The bytes of a segment.
  *

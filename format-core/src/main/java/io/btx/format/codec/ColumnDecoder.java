@@ -1,15 +1,16 @@
 package io.btx.format.codec;
 
-import java.util.ArrayList;
 import io.btx.format.type.Field;
 import io.btx.format.type.Kind;
-import java.util.List;
 import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
-import io.btx.format.vector.Selection;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns one column's stored values into a vector of the type that the reader wants. Our own times
  * are first read as what they were written as, so that their sub-millisecond digits can be added.
@@ -38,7 +39,9 @@ public final class ColumnDecoder {
   /** The wanted type, except where tags alone would not give back the stored value. */
   private Type readType(Type from, Type to) {
     if (from.kind() != to.kind()) {
-      return from.kind().isNested() || from.kind().hasSubMillis() || from.kind() == Kind.FLOAT ? from : to;
+      return from.kind().isNested() || from.kind().hasSubMillis() || from.kind() == Kind.FLOAT
+          ? from
+          : to;
     }
     Names names = Names.of(from.children(), decoding.caseSensitive());
     List<Field> children = new ArrayList<>();
@@ -66,7 +69,12 @@ public final class ColumnDecoder {
   /** Decodes located values into {@link #vector}. */
   public Vector decode(ValueInput in, int[] positions, int base, Selection selection) {
     // Digits are matched to nested values by counting, so none of those may be left out.
-    values.decode(in, positions, base, nestedDigits ? everyRow.selectAll(selection.total()) : selection, decoded);
+    values.decode(
+        in,
+        positions,
+        base,
+        nestedDigits ? everyRow.selectAll(selection.total()) : selection,
+        decoded);
     return decoded;
   }
 

@@ -2,16 +2,17 @@ package io.btx.format.codec;
 
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
+import io.btx.format.vector.UnfitValueException;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import io.btx.format.vector.UnfitValueException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+
 /**
- * esProc's dates, times and timestamps. It counts dates from its JVM's local midnight of 2000-01-01,
- * in a calendar that is Julian before 1582-10-15, and does not store the zone.
+ * esProc's dates, times and timestamps. It counts dates from its JVM's local midnight of
+ * 2000-01-01, in a calendar that is Julian before 1582-10-15, and does not store the zone.
  */
 public final class Dates {
   public static final Dates UTC = new Dates(ZoneOffset.UTC);
@@ -73,7 +74,9 @@ public final class Dates {
       // esProc rounded down, so the date is the first local midnight at or after this instant.
       return utc ? BASE_DAY + days : localDay(baseMillis + days * DAY_MILLIS - 1) + 1;
     } else if (tag == Tag.DATE_BEFORE) {
-      return utc ? dayBefore(word >>> 32) : localDay(baseMillis - (word >>> 32) * 1000 + DAY_MILLIS / 2 - 1);
+      return utc
+          ? dayBefore(word >>> 32)
+          : localDay(baseMillis - (word >>> 32) * 1000 + DAY_MILLIS / 2 - 1);
     }
     return localDay(word + DAY_MILLIS / 2);
   }
@@ -84,8 +87,8 @@ public final class Dates {
   }
 
   /**
-   * The date that esProc shows for a day number: a LocalDate, or text for a Julian leap day, such as
-   * 1500-02-29, that the Gregorian calendar lacks.
+   * The date that esProc shows for a day number: a LocalDate, or text for a Julian leap day, such
+   * as 1500-02-29, that the Gregorian calendar lacks.
    */
   static Object date(long day) {
     if (day >= FIRST_GREGORIAN_DAY) {
@@ -97,7 +100,9 @@ public final class Dates {
     int fromMarch = (5 * dayOfYear + 2) / 153;
     int dayOfMonth = dayOfYear - (153 * fromMarch + 2) / 5 + 1;
     LocalDate month = LocalDate.of((int) year, 3, 1).plusMonths(fromMarch);
-    return dayOfMonth <= month.lengthOfMonth() ? month.withDayOfMonth(dayOfMonth) : month.toString().replaceFirst("01$", "29");
+    return dayOfMonth <= month.lengthOfMonth()
+        ? month.withDayOfMonth(dayOfMonth)
+        : month.toString().replaceFirst("01$", "29");
   }
 
   /** The day number that esProc shows with the year, month and day of this proleptic date. */
@@ -105,9 +110,19 @@ public final class Dates {
     LocalDate date = LocalDate.ofEpochDay(epochDay);
     long year = date.getYear() - (date.getMonthValue() < 3 ? 1 : 0);
     int fromMarch = (date.getMonthValue() + 9) % 12;
-    long day = Math.floorDiv(1461 * year, 4) + (153 * fromMarch + 2) / 5 + date.getDayOfMonth() - 1 - JULIAN_OFFSET;
+    long day =
+        Math.floorDiv(1461 * year, 4)
+            + (153 * fromMarch + 2) / 5
+            + date.getDayOfMonth()
+            - 1
+            - JULIAN_OFFSET;
     if (day >= FIRST_GREGORIAN_DAY) {
-      throw new UnfitValueException(0, "the date " + date + " does not exist in esProc's calendar, which goes from 1582-10-04 to 1582-10-15. Cast the column to string");
+      throw new UnfitValueException(
+          0,
+          "the date "
+              + date
+              + " does not exist in esProc's calendar, which goes from 1582-10-04 to 1582-10-15."
+              + " Cast the column to string");
     }
     return day;
   }
@@ -122,7 +137,10 @@ public final class Dates {
     } else if (days < 0 && epochDay >= FIRST_SHORT_DAY) {
       long seconds = -days * DAY_SECONDS;
       long local = utc ? seconds : (baseMillis - midnightMillis(epochDay)) / 1000;
-      Scalars.put32(Tag.DATE_BEFORE, utc || (local >>> 32 == 0 && dayBefore(local) == epochDay) ? local : seconds, out);
+      Scalars.put32(
+          Tag.DATE_BEFORE,
+          utc || (local >>> 32 == 0 && dayBefore(local) == epochDay) ? local : seconds,
+          out);
     } else {
       Scalars.put64(Tag.DATE64, dateMillis(epochDay), out);
     }
@@ -146,11 +164,12 @@ public final class Dates {
 
   /** The millisecond of the day of a whole value with a time tag. */
   static int timeMillis(byte[] bytes, int at) {
-    int millis = switch (bytes[at]) {
-      case Tag.TIME16 -> Bytes.getUnsignedShort(bytes, at + 1) * 1000;
-      case Tag.TIME_LATE -> (Bytes.getUnsignedShort(bytes, at + 1) + 0x10000) * 1000;
-      default -> Bytes.getInt(bytes, at + 1);
-    };
+    int millis =
+        switch (bytes[at]) {
+          case Tag.TIME16 -> Bytes.getUnsignedShort(bytes, at + 1) * 1000;
+          case Tag.TIME_LATE -> (Bytes.getUnsignedShort(bytes, at + 1) + 0x10000) * 1000;
+          default -> Bytes.getInt(bytes, at + 1);
+        };
     return Math.floorMod(millis, (int) DAY_MILLIS);
   }
 
@@ -168,30 +187,44 @@ public final class Dates {
   static long timestampMillis(byte[] bytes, int at) {
     long word = Bytes.getLong(bytes, at + 1);
     int tag = bytes[at];
-    return tag == Tag.TIMESTAMP64 ? word : (word >>> 32) * (tag == Tag.TIMESTAMP_AFTER ? 1000 : -1000);
+    return tag == Tag.TIMESTAMP64
+        ? word
+        : (word >>> 32) * (tag == Tag.TIMESTAMP_AFTER ? 1000 : -1000);
   }
 
   static void putTimestamp(long millis, ByteSink out) {
     long seconds = millis / 1000;
     if (seconds * 1000 == millis && Math.abs(seconds) >>> 32 == 0) {
-      Scalars.put32(seconds < 0 ? Tag.TIMESTAMP_BEFORE : Tag.TIMESTAMP_AFTER, Math.abs(seconds), out);
+      Scalars.put32(
+          seconds < 0 ? Tag.TIMESTAMP_BEFORE : Tag.TIMESTAMP_AFTER, Math.abs(seconds), out);
     } else {
       Scalars.put64(Tag.TIMESTAMP64, millis, out);
     }
   }
 
   long wallClockMillis(long instantMillis) {
-    return utc ? instantMillis : instantMillis + 1000L * zone.getRules().getOffset(Instant.ofEpochMilli(instantMillis)).getTotalSeconds();
+    return utc
+        ? instantMillis
+        : instantMillis
+            + 1000L
+                * zone.getRules().getOffset(Instant.ofEpochMilli(instantMillis)).getTotalSeconds();
   }
 
   long instantMillis(long wallClockMillis) {
     if (utc) {
       return wallClockMillis;
     }
-    LocalDateTime wallClock = LocalDateTime.ofInstant(Instant.ofEpochMilli(wallClockMillis), ZoneOffset.UTC);
+    LocalDateTime wallClock =
+        LocalDateTime.ofInstant(Instant.ofEpochMilli(wallClockMillis), ZoneOffset.UTC);
     List<ZoneOffset> offsets = zone.getRules().getValidOffsets(wallClock);
     if (offsets.isEmpty()) {
-      throw new UnfitValueException(0, "the time " + wallClock + " does not exist in " + zone + ". Leave esProc's time zone unset, or correct the value");
+      throw new UnfitValueException(
+          0,
+          "the time "
+              + wallClock
+              + " does not exist in "
+              + zone
+              + ". Leave esProc's time zone unset, or correct the value");
     }
     return wallClockMillis - 1000L * offsets.get(0).getTotalSeconds();
   }

@@ -2,6 +2,7 @@ package io.btx.format.codec;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The ways in which the formats' tag tables differ.
  *

@@ -1,9 +1,10 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
 import io.btx.format.vector.Extremes;
 import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.util.Arrays;
+
 /**
  * The order in which esProc sees values once they are stored: null first, strings by UTF-16 unit,
  * blobs by signed byte, -0.0 below 0.0, and times to the millisecond.
@@ -22,8 +23,22 @@ public final class EsprocOrder {
       case FLOAT, DOUBLE -> Double.compare(a.getDouble(aRow), b.getDouble(bRow));
       case TIMESTAMP, TIMESTAMP_NTZ -> Long.compare(Math.floorDiv(x, 1000), Math.floorDiv(y, 1000));
       case TIME -> Long.compare(x / 1_000_000, y / 1_000_000);
-      case STRING -> compareText(a.bytes(), Vector.start(x), Vector.length(x), b.bytes(), Vector.start(y), Vector.length(y));
-      case BINARY -> Arrays.compare(a.bytes(), Vector.start(x), Vector.start(x) + Vector.length(x), b.bytes(), Vector.start(y), Vector.start(y) + Vector.length(y));
+      case STRING ->
+          compareText(
+              a.bytes(),
+              Vector.start(x),
+              Vector.length(x),
+              b.bytes(),
+              Vector.start(y),
+              Vector.length(y));
+      case BINARY ->
+          Arrays.compare(
+              a.bytes(),
+              Vector.start(x),
+              Vector.start(x) + Vector.length(x),
+              b.bytes(),
+              Vector.start(y),
+              Vector.start(y) + Vector.length(y));
       case LIST, MAP -> {
         int order = 0;
         for (int i = 0; order == 0 && i < Math.min(Vector.length(x), Vector.length(y)); i++) {
@@ -44,7 +59,9 @@ public final class EsprocOrder {
 
   private static int compareText(byte[] a, int aAt, int aLength, byte[] b, int bAt, int bLength) {
     int differ = Arrays.mismatch(a, aAt, aAt + aLength, b, bAt, bAt + bLength);
-    return differ < 0 || differ == Math.min(aLength, bLength) ? aLength - bLength : rank(a[aAt + differ]) - rank(b[bAt + differ]);
+    return differ < 0 || differ == Math.min(aLength, bLength)
+        ? aLength - bLength
+        : rank(a[aAt + differ]) - rank(b[bAt + differ]);
   }
 
   /** U+E000 to U+FFFF start with EE or EF, and rank above the surrogates that F0 and up become. */
@@ -70,14 +87,17 @@ public final class EsprocOrder {
 
   private static boolean agreesWithSql(Vector vector, Extremes sql) {
     return switch (vector.type().kind()) {
-      case FLOAT, DOUBLE -> vector.getDouble(sql.minRow()) != 0 && vector.getDouble(sql.maxRow()) != 0;
+      case FLOAT, DOUBLE ->
+          vector.getDouble(sql.minRow()) != 0 && vector.getDouble(sql.maxRow()) != 0;
       case STRING -> ranksAlike(vector, sql.minRow()) && ranksAlike(vector, sql.maxRow());
       case BINARY, LIST, MAP, STRUCT -> false;
       default -> true;
     };
   }
 
-  /** Whether every string compares to this one alike in both orders: it has nothing from U+E000 up. */
+  /**
+   * Whether every string compares to this one alike in both orders: it has nothing from U+E000 up.
+   */
   public static boolean ranksAlike(Vector strings, int row) {
     long span = strings.values()[row];
     for (int at = Vector.start(span); at < Vector.start(span) + Vector.length(span); at++) {

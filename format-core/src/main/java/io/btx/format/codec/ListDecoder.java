@@ -4,6 +4,7 @@ import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
 import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
+
 /** Decodes sequences and tables into lists, and tables of keys and values into maps. */
 final class ListDecoder extends ValueDecoder {
   private final ValueDecoder element;
@@ -44,7 +45,8 @@ final class ListDecoder extends ValueDecoder {
     }
     for (int member = first; map && member < members.size(); member++) {
       if (members.child(0).isNull(member)) {
-        throw new UnfitValueException(row, "an entry without a key does not fit the type " + out.type());
+        throw new UnfitValueException(
+            row, "an entry without a key does not fit the type " + out.type());
       }
     }
     return next;

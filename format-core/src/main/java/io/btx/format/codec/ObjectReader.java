@@ -1,21 +1,24 @@
 package io.btx.format.codec;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.MalformedException;
+import io.btx.format.type.Kind;
+import io.btx.format.type.Names;
+import io.btx.format.type.SerialBytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.btx.format.io.Bytes;
 import java.time.Instant;
-import io.btx.format.type.Kind;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalTime;
-import io.btx.format.io.MalformedException;
 import java.util.Map;
-import io.btx.format.type.Names;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.type.SerialBytes;
-/** Reads any whole value as the Java object that {@link Values} uses for it. This is the slow path. */
+
+/**
+ * Reads any whole value as the Java object that {@link Values} uses for it. This is the slow path.
+ */
 public final class ObjectReader {
   private final ValueInput in;
   private final Dates dates;

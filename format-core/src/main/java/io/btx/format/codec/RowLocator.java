@@ -1,7 +1,8 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
 import io.btx.format.io.MalformedException;
+import java.util.Arrays;
+
 /**
  * Finds where the fields of consecutive rows start, without decoding any. Decoders then work on one
  * column at a time, and on only the rows that are wanted.
@@ -29,7 +30,9 @@ public final class RowLocator {
 
   /** The bytes that a field takes in the rows last located. */
   public long bytes(ValueInput in, int field, int rows) {
-    return Arrays.stream(positions, base(field), base(field) + rows).mapToLong(at -> in.endOf(at) - at).sum();
+    return Arrays.stream(positions, base(field), base(field) + rows)
+        .mapToLong(at -> in.endOf(at) - at)
+        .sum();
   }
 
   private void reserve(int rows) {
@@ -87,9 +90,9 @@ public final class RowLocator {
   }
 
   /**
-   * Locates exactly {@code rows} rows of checksummed bytes, given where each lane's first row starts.
-   * Each field's place depends on the one before, so one stretch alone would leave the processor
-   * waiting on loads.
+   * Locates exactly {@code rows} rows of checksummed bytes, given where each lane's first row
+   * starts. Each field's place depends on the one before, so one stretch alone would leave the
+   * processor waiting on loads.
    *
    * @param laneStarts offsets from the cursor of the rows numbered {@code lane * (rows / LANES)}
    */

@@ -2,16 +2,21 @@ package io.btx.format.codec;
 
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
-import java.util.stream.LongStream;
-import io.btx.format.vector.Selection;
 import io.btx.format.type.SerialBytes;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
-/** Decodes every scalar type but strings. Each type has its own loop, so that each is compiled alone. */
+import java.util.stream.LongStream;
+
+/**
+ * Decodes every scalar type but strings. Each type has its own loop, so that each is compiled
+ * alone.
+ */
 final class ScalarDecoder extends ValueDecoder {
   private static final long MIN_MILLIS = Math.floorDiv(Long.MIN_VALUE, 1000);
   private static final long MAX_MILLIS = Long.MAX_VALUE / 1000;
-  private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10).limit(Type.MAX_LONG_PRECISION + 1).toArray();
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(Type.MAX_LONG_PRECISION + 1).toArray();
 
   private final Kind kind;
   private final int precision;
@@ -30,13 +35,14 @@ final class ScalarDecoder extends ValueDecoder {
     scale = type.scale();
     wide = type.isWideDecimal();
     dates = decoding.dates();
-    max = switch (kind) {
-      case BYTE -> Byte.MAX_VALUE;
-      case SHORT -> Short.MAX_VALUE;
-      case INT -> Integer.MAX_VALUE;
-      case DECIMAL -> wide ? Long.MAX_VALUE : POWERS_OF_TEN[precision] - 1;
-      default -> Long.MAX_VALUE;
-    };
+    max =
+        switch (kind) {
+          case BYTE -> Byte.MAX_VALUE;
+          case SHORT -> Short.MAX_VALUE;
+          case INT -> Integer.MAX_VALUE;
+          case DECIMAL -> wide ? Long.MAX_VALUE : POWERS_OF_TEN[precision] - 1;
+          default -> Long.MAX_VALUE;
+        };
   }
 
   @Override
@@ -54,31 +60,36 @@ final class ScalarDecoder extends ValueDecoder {
     }
   }
 
-  private void decodeWholes(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeWholes(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     for (int i = 0; i < count; i++) {
       readWhole(in, positions[base + rows[i]], out, rows[i]);
     }
   }
 
-  private void decodeDoubles(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeDoubles(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     for (int i = 0; i < count; i++) {
       readDouble(in, positions[base + rows[i]], out, rows[i]);
     }
   }
 
-  private void decodeDecimals(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeDecimals(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     for (int i = 0; i < count; i++) {
       readDecimal(in, positions[base + rows[i]], out, rows[i]);
     }
   }
 
-  private void decodeDates(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeDates(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     for (int i = 0; i < count; i++) {
       readDate(in, positions[base + rows[i]], out, rows[i]);
     }
   }
 
-  private void decodeTimestamps(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeTimestamps(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     for (int i = 0; i < count; i++) {
       readTimestamp(in, positions[base + rows[i]], out, rows[i]);
     }
@@ -163,15 +174,25 @@ final class ScalarDecoder extends ValueDecoder {
     int tag = bytes[at] & 0xFF;
     int width = bytes[at + 2] & 0xFF;
     int missingDigits = scale - (tag == Tag.DECIMAL ? bytes[at + 1] & 0xFF : 0);
-    boolean shortForm = tag == Tag.DECIMAL ? width >= 1 && width <= 8 : Tag.isShortWhole(tag) || tag == Tag.DECIMAL_ZERO;
+    boolean shortForm =
+        tag == Tag.DECIMAL
+            ? width >= 1 && width <= 8
+            : Tag.isShortWhole(tag) || tag == Tag.DECIMAL_ZERO;
     if (shortForm && missingDigits >= 0 && missingDigits <= Type.MAX_LONG_PRECISION) {
-      long unscaled = tag == Tag.DECIMAL ? Bytes.getLong(bytes, at + 3) >> (64 - 8 * width) : Tag.whole(Bytes.getLong(bytes, at));
+      long unscaled =
+          tag == Tag.DECIMAL
+              ? Bytes.getLong(bytes, at + 3) >> (64 - 8 * width)
+              : Tag.whole(Bytes.getLong(bytes, at));
       long bound = max / POWERS_OF_TEN[missingDigits];
       if (unscaled <= bound && unscaled >= -bound) {
         out.setUnscaled(row, unscaled * POWERS_OF_TEN[missingDigits]);
         return in.endOf(at);
       }
-    } else if (wide && tag == Tag.DECIMAL && missingDigits == 0 && width > 8 && surelyFits(bytes, at + 3, width)) {
+    } else if (wide
+        && tag == Tag.DECIMAL
+        && missingDigits == 0
+        && width > 8
+        && surelyFits(bytes, at + 3, width)) {
       out.setBytes(row, bytes, at + 3, width);
       return at + 3 + width;
     }
@@ -182,7 +203,9 @@ final class ScalarDecoder extends ValueDecoder {
   private boolean surelyFits(byte[] bytes, int from, int width) {
     long head = Bytes.getLong(bytes, from);
     // The first eight bytes as a double are within one part in 2^52 of the number's size.
-    return Vector.signedWidth(head) == 8 && Math.scalb(Math.abs((double) head), 8 * (width - 8)) * 1.000001 < Math.pow(10, precision);
+    return Vector.signedWidth(head) == 8
+        && Math.scalb(Math.abs((double) head), 8 * (width - 8)) * 1.000001
+            < Math.pow(10, precision);
   }
 
   private int readDate(ValueInput in, int at, Vector out, int row) {
@@ -227,6 +250,8 @@ final class ScalarDecoder extends ValueDecoder {
       out.setBytes(row, in.bytes(), at + 1, SerialBytes.LENGTH);
       return at + 1 + SerialBytes.LENGTH;
     }
-    return tag == Tag.BLOB && kind == Kind.BINARY ? StringDecoder.copyPayload(in, at, out, row) : readAny(in, at, out, row);
+    return tag == Tag.BLOB && kind == Kind.BINARY
+        ? StringDecoder.copyPayload(in, at, out, row)
+        : readAny(in, at, out, row);
   }
 }

@@ -3,13 +3,15 @@ package io.btx.format.codec;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Limits;
-import java.util.List;
 import io.btx.format.type.Names;
 import io.btx.format.vector.UnfitValueException;
+import java.util.List;
+
 /** Numbers, blobs and name lists as tagged values. */
 public final class Scalars {
   /** The mantissa of a compact double is divided by one of these, chosen by its top two bits. */
   private static final double[] DIVISORS = {1, 100, 10_000, 1};
+
   private static final int HUNDREDS = 3;
   private static final int MAX_MANTISSA = (1 << 30) - 1;
   private static final int MAX_SHORT_MANTISSA = (1 << 14) - 1;
@@ -98,7 +100,8 @@ public final class Scalars {
     int code = word >>> 30;
     int mantissa = (word & MAX_MANTISSA) >>> ((Tag.DOUBLE32 - tag) << 4);
     // esProc multiplies in 32 bits.
-    return Double.doubleToRawLongBits(code == HUNDREDS ? (double) (mantissa * 100) : mantissa / DIVISORS[code]);
+    return Double.doubleToRawLongBits(
+        code == HUNDREDS ? (double) (mantissa * 100) : mantissa / DIVISORS[code]);
   }
 
   static void putDecimal(long unscaled, int scale, int width, ByteSink out) {
@@ -113,7 +116,13 @@ public final class Scalars {
 
   static void putLength(int length, ByteSink out) {
     if (length > Limits.VALUE_BYTES) {
-      throw new UnfitValueException(0, "a value of " + length + " bytes is above the limit of " + Limits.VALUE_BYTES + ". Split it");
+      throw new UnfitValueException(
+          0,
+          "a value of "
+              + length
+              + " bytes is above the limit of "
+              + Limits.VALUE_BYTES
+              + ". Split it");
     }
     putInt(length, out);
   }

@@ -5,9 +5,13 @@ import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+
 /** Decodes strings, and gives any other value as its text. */
 final class StringDecoder extends ValueDecoder {
-  /** Once a batch has needed converting, later ones are not first copied in the hope that they do not. */
+  /**
+   * Once a batch has needed converting, later ones are not first copied in the hope that they do
+   * not.
+   */
   private boolean converting;
 
   StringDecoder(Decoding decoding) {
@@ -51,7 +55,8 @@ final class StringDecoder extends ValueDecoder {
 
   /** Checking all of a batch's text at once is several times faster than value by value. */
   private boolean needsNoConversion(byte[] text, int from, int to) {
-    return Strings.isPlainAscii(text, from, to) || (decoding.own() && !Strings.mayDiffer(text, from, to));
+    return Strings.isPlainAscii(text, from, to)
+        || (decoding.own() && !Strings.mayDiffer(text, from, to));
   }
 
   @Override
@@ -59,7 +64,9 @@ final class StringDecoder extends ValueDecoder {
     byte[] bytes = in.bytes();
     int tag = bytes[at] & 0xFF;
     if (Tag.kind(tag) != Kind.STRING) {
-      return tag == Tag.BLOB && decoding.own() ? copyPayload(in, at, out, row) : readAny(in, at, out, row);
+      return tag == Tag.BLOB && decoding.own()
+          ? copyPayload(in, at, out, row)
+          : readAny(in, at, out, row);
     }
     if (tag >= Tag.SHORT_STRING || tag == Tag.STRING) {
       long span = Strings.textSpan(in, at);

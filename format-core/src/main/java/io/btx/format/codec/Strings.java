@@ -1,11 +1,13 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.io.MalformedException;
 import io.btx.format.vector.Vector;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+
 /**
  * esProc's string forms. Its text is Java's modified UTF-8, which differs from the standard only in
  * U+0000 and in characters above U+FFFF; strings of digits have packed forms of their own.
@@ -36,7 +38,9 @@ public final class Strings {
     long seen = 0;
     for (int at = from; at < to; at += 8) {
       long word = Bytes.prefixLe(bytes, at, to - at);
-      seen |= Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS) | Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS);
+      seen |=
+          Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS)
+              | Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS);
     }
     return seen != 0;
   }
@@ -96,13 +100,21 @@ public final class Strings {
       int width = bytes[shared] == 0 ? 1 : (bytes[shared] & 0xE0) == 0xC0 ? 2 : 3;
       int code = unitAt(bytes, shared, width, to);
       at = shared + width;
-      if (Character.isHighSurrogate((char) code) && at + 3 <= to && bytes[at] == (byte) 0xED && Character.isLowSurrogate((char) unitAt(bytes, at, 3, to))) {
+      if (Character.isHighSurrogate((char) code)
+          && at + 3 <= to
+          && bytes[at] == (byte) 0xED
+          && Character.isLowSurrogate((char) unitAt(bytes, at, 3, to))) {
         code = Character.toCodePoint((char) code, (char) unitAt(bytes, at, 3, to));
         at += 3;
       }
       boolean lone = code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE;
       if (code >= Character.MIN_SUPPLEMENTARY_CODE_POINT) {
-        out.putInt(0xF0808080 | (code >> 18) << 24 | (code >> 12 & 0x3F) << 16 | (code >> 6 & 0x3F) << 8 | (code & 0x3F));
+        out.putInt(
+            0xF0808080
+                | (code >> 18) << 24
+                | (code >> 12 & 0x3F) << 16
+                | (code >> 6 & 0x3F) << 8
+                | (code & 0x3F));
       } else {
         out.put(lone ? REPLACEMENT : Character.toString(code).getBytes(UTF_8));
       }
@@ -113,7 +125,10 @@ public final class Strings {
     if (width == 1) {
       return 0;
     }
-    boolean wellFormed = at + width <= to && isTrail(bytes[at + 1]) && (width == 2 || ((bytes[at] & 0xF0) == 0xE0 && isTrail(bytes[at + 2])));
+    boolean wellFormed =
+        at + width <= to
+            && isTrail(bytes[at + 1])
+            && (width == 2 || ((bytes[at] & 0xF0) == 0xE0 && isTrail(bytes[at + 2])));
     if (!wellFormed) {
       throw MalformedException.corrupt(at, "a string is not valid text");
     }
@@ -135,13 +150,20 @@ public final class Strings {
         at++;
       } else if (lead >= (byte) 0xE0 && lead <= (byte) 0xEF) {
         int second = bytes[at + 1];
-        boolean shared = at + 3 <= to && isTrail((byte) second) && isTrail(bytes[at + 2])
-            && (lead != (byte) 0xE0 || second >= (byte) 0xA0) && (lead != (byte) 0xED || second < (byte) 0xA0);
+        boolean shared =
+            at + 3 <= to
+                && isTrail((byte) second)
+                && isTrail(bytes[at + 2])
+                && (lead != (byte) 0xE0 || second >= (byte) 0xA0)
+                && (lead != (byte) 0xED || second < (byte) 0xA0);
         if (!shared) {
           break;
         }
         at += 3;
-      } else if (lead >= (byte) 0xC2 && lead < (byte) 0xE0 && at + 2 <= to && isTrail(bytes[at + 1])) {
+      } else if (lead >= (byte) 0xC2
+          && lead < (byte) 0xE0
+          && at + 2 <= to
+          && isTrail(bytes[at + 1])) {
         at += 2;
       } else {
         break;
@@ -175,7 +197,8 @@ public final class Strings {
   /** Whether a row of strings is UTF-8, and so is stored as a string. */
   public static boolean isValid(Vector strings, int row) {
     int from = Vector.start(strings.values()[row]);
-    return toModified(strings.bytes(), from, from + Vector.length(strings.values()[row]), new ByteSink());
+    return toModified(
+        strings.bytes(), from, from + Vector.length(strings.values()[row]), new ByteSink());
   }
 
   /** Whether any of the strings encoded from {@code start} on had to be stored as a blob. */
@@ -192,7 +215,10 @@ public final class Strings {
     int first = text[from];
     if (length == 1 && ((first >= '0' && first <= '9') || (first >= 'A' && first <= 'F'))) {
       out.putByte(Tag.HEX_DIGIT | Character.digit(first, 16));
-    } else if (first <= '9' && length >= 2 && length <= MAX_PACKED_DIGITS && isDigits(text, from, length)) {
+    } else if (first <= '9'
+        && length >= 2
+        && length <= MAX_PACKED_DIGITS
+        && isDigits(text, from, length)) {
       out.putByte(Tag.DIGITS | (length + 1) / 2);
       for (int i = 0; i < length; i += 2) {
         out.putByte(text[from + i] << 4 | (i + 1 < length ? text[from + i + 1] & 0xF : 0xF));
@@ -235,8 +261,14 @@ public final class Strings {
         continue;
       }
       int word = Bytes.getInt(utf8, shared);
-      int code = (word >> 24 & 7) << 18 | (word >> 16 & 0x3F) << 12 | (word >> 8 & 0x3F) << 6 | (word & 0x3F);
-      if (shared + 4 > to || (word & 0xF8C0C0C0) != 0xF0808080 || !Character.isSupplementaryCodePoint(code)) {
+      int code =
+          (word >> 24 & 7) << 18
+              | (word >> 16 & 0x3F) << 12
+              | (word >> 8 & 0x3F) << 6
+              | (word & 0x3F);
+      if (shared + 4 > to
+          || (word & 0xF8C0C0C0) != 0xF0808080
+          || !Character.isSupplementaryCodePoint(code)) {
         return false;
       }
       putSurrogate(Character.highSurrogate(code), out);

@@ -1,29 +1,37 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import io.btx.format.io.Bytes;
-import java.util.List;
 import io.btx.format.type.Names;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
-/** Decodes records, and tables of one row, by field name. Fields that the type lacks are skipped. */
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Decodes records, and tables of one row, by field name. Fields that the type lacks are skipped.
+ */
 final class StructDecoder extends ValueDecoder {
   private final Names wanted;
   private final ValueDecoder[] fields;
 
   /** The names as the last value spelled them; the next nearly always repeats them. */
   private byte[] spelling = Bytes.padded(0);
+
   private int spellingLength;
 
   /** For each stored field, the type's field or -1. */
   private int[] targets = new int[0];
+
   private int[] missing = new int[0];
 
   StructDecoder(Type type, Decoding decoding) {
     super(decoding);
     wanted = Names.of(type.children(), decoding.caseSensitive());
-    fields = type.children().stream().map(field -> of(field.type(), decoding)).toArray(ValueDecoder[]::new);
+    fields =
+        type.children().stream()
+            .map(field -> of(field.type(), decoding))
+            .toArray(ValueDecoder[]::new);
   }
 
   @Override
@@ -40,7 +48,9 @@ final class StructDecoder extends ValueDecoder {
 
   /** Learns the order of the stored fields, and leaves the cursor after their names. */
   void readNames(ValueInput in, int at) {
-    if (spellingLength > 0 && spellingLength <= in.limit() - at && Bytes.equal(spelling, 0, in.bytes(), at, spellingLength)) {
+    if (spellingLength > 0
+        && spellingLength <= in.limit() - at
+        && Bytes.equal(spelling, 0, in.bytes(), at, spellingLength)) {
       in.seek(at + spellingLength);
       return;
     }

@@ -3,21 +3,23 @@ package io.btx.format.codec;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
-import java.util.List;
 import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The digits below a millisecond, which tagged values cannot hold. For each time or timestamp in a
- * column's type, depth first, there is a count and then that many bit-packed remainders, one per row
- * of that vector. The count is 0 where all remainders are.
+ * column's type, depth first, there is a count and then that many bit-packed remainders, one per
+ * row of that vector. The count is 0 where all remainders are.
  */
 public final class SubMillis {
   private SubMillis() {}
 
   public static boolean occurIn(Type type) {
-    return type.kind().hasSubMillis() || type.children().stream().anyMatch(child -> occurIn(child.type()));
+    return type.kind().hasSubMillis()
+        || type.children().stream().anyMatch(child -> occurIn(child.type()));
   }
 
   private static int bits(Type type) {
@@ -83,7 +85,11 @@ public final class SubMillis {
       List<String> names = Names.of(stored.children(), caseSensitive).list();
       for (int i = 0; i < names.size(); i++) {
         int child = kept.indexOf(names.get(i));
-        add(stored.child(i), vector == null || child < 0 ? null : vector.child(child), in, caseSensitive);
+        add(
+            stored.child(i),
+            vector == null || child < 0 ? null : vector.child(child),
+            in,
+            caseSensitive);
       }
     }
   }
@@ -91,7 +97,8 @@ public final class SubMillis {
   private static void unpack(byte[] bytes, int start, int bits, int count, long[] values) {
     long bit = 0;
     for (int row = 0; row < count; row++, bit += bits) {
-      values[row] += Bytes.getInt(bytes, start + (int) (bit >>> 3)) << (int) (bit & 7) >>> (32 - bits);
+      values[row] +=
+          Bytes.getInt(bytes, start + (int) (bit >>> 3)) << (int) (bit & 7) >>> (32 - bits);
     }
   }
 }

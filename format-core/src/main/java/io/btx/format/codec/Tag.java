@@ -1,8 +1,9 @@
 package io.btx.format.codec;
 
 import io.btx.format.type.Kind;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.SerialBytes;
+import org.jspecify.annotations.Nullable;
+
 /** The first byte of a value. docs/format.md gives the payloads. */
 final class Tag {
   static final int NULL = 0x00;
@@ -29,8 +30,10 @@ final class Tag {
   static final int SEQUENCE = 0x22;
   static final int TABLE = 0x23;
   static final int BLOB = 0x24;
+
   /** An unfinished average in the plain dialect, and a record in the others. */
   static final int AVERAGE_OR_RECORD = 0x25;
+
   static final int NAMED_RECORD = 0x27;
   static final int DATE16 = 0x30;
   static final int DATE_BEFORE = 0x31;

@@ -1,23 +1,28 @@
 package io.btx.format.codec;
 
-import java.math.BigDecimal;
 import io.btx.format.io.Bytes;
-import java.time.Instant;
 import io.btx.format.type.Kind;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.SerialBytes;
 import io.btx.format.type.Type;
 import io.btx.format.type.TypeProfile;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Learns types from tags, decoding only what bears on a type: the size of numbers, and nesting. */
 public final class TagProfiler {
   private TagProfiler() {}
 
-  /** Observes the whole values at {@code positions[base]} and the {@code count - 1} entries after it. */
-  public static void observe(ValueInput in, int[] positions, int base, int count, TypeProfile profile) {
+  /**
+   * Observes the whole values at {@code positions[base]} and the {@code count - 1} entries after
+   * it.
+   */
+  public static void observe(
+      ValueInput in, int[] positions, int base, int count, TypeProfile profile) {
     byte[] bytes = in.bytes();
     boolean[] seen = new boolean[256];
     long largestWhole = 0;

@@ -1,8 +1,9 @@
 package io.btx.format.codec;
 
-import java.util.function.Function;
-import java.io.IOException;
 import io.btx.format.io.MalformedException;
+import java.io.IOException;
+import java.util.function.Function;
+
 /** Parses something whose length is known only once it has been parsed, such as a header. */
 public final class UnsizedBlock {
   private static final int FIRST_TRY = 8 << 10;
@@ -20,7 +21,9 @@ public final class UnsizedBlock {
    * @param available the most bytes that the source has
    * @throws MalformedException with a position in the block
    */
-  public static <T> T parse(Source source, long available, int limit, Dialect dialect, Function<ValueInput, T> parser) throws IOException {
+  public static <T> T parse(
+      Source source, long available, int limit, Dialect dialect, Function<ValueInput, T> parser)
+      throws IOException {
     for (long length = FIRST_TRY; ; length *= 16) {
       int tried = (int) Math.min(length, Math.min(available, limit));
       try {

@@ -1,9 +1,10 @@
 package io.btx.format.codec;
 
-import io.btx.format.vector.Selection;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+
 /** Decodes whole tagged values, already located, into a vector of one type. */
 public abstract class ValueDecoder {
   final Decoding decoding;

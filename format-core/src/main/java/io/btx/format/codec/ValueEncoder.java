@@ -3,11 +3,12 @@ package io.btx.format.codec;
 import io.btx.format.io.ByteSink;
 import io.btx.format.type.Field;
 import io.btx.format.type.Kind;
-import java.util.List;
 import io.btx.format.type.SerialBytes;
 import io.btx.format.type.Type;
 import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
+import java.util.List;
+
 /** Encodes the rows of flat vectors of one type as tagged values that release 20230228 reads. */
 public final class ValueEncoder {
   private final Type type;
@@ -21,7 +22,10 @@ public final class ValueEncoder {
   public ValueEncoder(Type type, Dialect dialect, Dates dates) {
     this.type = type;
     this.dates = dates;
-    this.children = type.children().stream().map(child -> new ValueEncoder(child.type(), dialect, dates)).toArray(ValueEncoder[]::new);
+    this.children =
+        type.children().stream()
+            .map(child -> new ValueEncoder(child.type(), dialect, dates))
+            .toArray(ValueEncoder[]::new);
     if (type.kind() == Kind.STRUCT) {
       List<String> names = type.children().stream().map(Field::name).toList();
       List<List<String>> structs = dialect.structs();
@@ -147,8 +151,10 @@ public final class ValueEncoder {
         case LONG -> Scalars.putLong(value, out);
         case FLOAT, DOUBLE -> Scalars.putDouble(value, out);
         case DECIMAL -> writeDecimal(vector, value, out);
-        case STRING -> Strings.encode(vector.bytes(), Vector.start(value), Vector.length(value), out);
-        case BINARY -> Scalars.putBlob(vector.bytes(), Vector.start(value), Vector.length(value), out);
+        case STRING ->
+            Strings.encode(vector.bytes(), Vector.start(value), Vector.length(value), out);
+        case BINARY ->
+            Scalars.putBlob(vector.bytes(), Vector.start(value), Vector.length(value), out);
         case SERIAL -> {
           out.putByte(Tag.SERIAL);
           putSerial(vector, row, out);
@@ -156,7 +162,8 @@ public final class ValueEncoder {
         case DATE -> dates.putDate(value, out);
         case TIME -> Dates.putTime(value, out);
         case TIMESTAMP, TIMESTAMP_NTZ -> Dates.putTimestamp(millis(value), out);
-        case LIST, MAP -> writeList(vector.child(0), Vector.start(value), Vector.length(value), out);
+        case LIST, MAP ->
+            writeList(vector.child(0), Vector.start(value), Vector.length(value), out);
         case STRUCT -> writeTable(vector, row, 1, out);
       }
     } catch (UnfitValueException inner) {
@@ -168,12 +175,19 @@ public final class ValueEncoder {
   public static void putSerial(Vector vector, int row, ByteSink out) {
     long span = vector.values()[row];
     if (Vector.length(span) != SerialBytes.LENGTH) {
-      throw new UnfitValueException(row, "serial bytes are 16 bytes long, not " + Vector.length(span) + ". Pad the value with zeros, or store it as plain binary");
+      throw new UnfitValueException(
+          row,
+          "serial bytes are 16 bytes long, not "
+              + Vector.length(span)
+              + ". Pad the value with zeros, or store it as plain binary");
     }
     out.put(vector.bytes(), Vector.start(span), SerialBytes.LENGTH);
   }
 
-  /** As {@link #write}, but a far date becomes the timestamp of its midnight, which esProc ranks alike. */
+  /**
+   * As {@link #write}, but a far date becomes the timestamp of its midnight, which esProc ranks
+   * alike.
+   */
   public void writeBound(Vector vector, int row, ByteSink out) {
     if (type.kind() == Kind.DATE && !vector.isNull(row) && Dates.isFarDate(vector.values()[row])) {
       Scalars.put64(Tag.TIMESTAMP64, dates.dateMillis(vector.values()[row]), out);
@@ -183,9 +197,9 @@ public final class ValueEncoder {
   }
 
   /**
-   * Appends every row of a vector of dates, timestamps or narrow decimals, none of them null, in one
-   * and the same form, which {@link Strided} decodes without looking at tags. Returns false, having
-   * written nothing, if no form suits.
+   * Appends every row of a vector of dates, timestamps or narrow decimals, none of them null, in
+   * one and the same form, which {@link Strided} decodes without looking at tags. Returns false,
+   * having written nothing, if no form suits.
    */
   public boolean encodeStrided(Vector vector, long min, long max, ByteSink out) {
     long[] values = vector.values();
@@ -196,7 +210,10 @@ public final class ValueEncoder {
       for (int row = 0; row < size; row++) {
         Scalars.putDecimal(values[row], type.scale(), width, out);
       }
-    } else if (kind == Kind.DATE && !Dates.isFarDate(min) && !Dates.isFarDate(max) && (min >= Dates.BASE_DAY || max < Dates.BASE_DAY)) {
+    } else if (kind == Kind.DATE
+        && !Dates.isFarDate(min)
+        && !Dates.isFarDate(max)
+        && (min >= Dates.BASE_DAY || max < Dates.BASE_DAY)) {
       boolean wide = max - Dates.BASE_DAY > 0xFFFF;
       for (int row = 0; row < size; row++) {
         if (wide) {
@@ -220,7 +237,6 @@ public final class ValueEncoder {
     return true;
   }
 
-  
   private static boolean areWholeSeconds(long[] micros, int size) {
     for (int row = 0; row < size; row++) {
       if (micros[row] % 1_000_000 != 0) {

@@ -1,15 +1,16 @@
 package io.btx.format.codec;
 
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
+import io.btx.format.io.MalformedException;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Limits;
-import java.util.List;
-import io.btx.format.io.MalformedException;
 import io.btx.format.type.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A cursor over tagged values and raw numbers in a padded buffer. Every method checks its bounds
  * and throws {@link MalformedException}.
@@ -167,7 +168,9 @@ public final class ValueInput {
   /** Reads what follows the tag of a record or table, up to its field names. */
   List<String> readFieldNames() {
     List<List<String>> structs = dialect.structs();
-    return structs == null ? readNames() : structs.get(readInt(structs.size() - 1, "a structure number"));
+    return structs == null
+        ? readNames()
+        : structs.get(readInt(structs.size() - 1, "a structure number"));
   }
 
   /** As {@link #readFieldNames}, but returns only how many there are. */

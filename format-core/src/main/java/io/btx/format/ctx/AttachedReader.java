@@ -1,18 +1,21 @@
 package io.btx.format.ctx;
 
-import java.util.ArrayList;
-import io.btx.format.table.ColumnRequest;
 import io.btx.format.io.CorruptFileException;
-import java.io.IOException;
-import io.btx.format.type.Kind;
-import java.util.List;
-import java.util.Map;
+import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
+import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
 import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
-/** Reads an attached table, whose rows start with the dimensions of their parent in the base table. */
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads an attached table, whose rows start with the dimensions of their parent in the base table.
+ */
 final class AttachedReader implements SegmentReader {
   private final StoredTable base;
   private final int[] plan;
@@ -31,7 +34,8 @@ final class AttachedReader implements SegmentReader {
   private int rows;
   private boolean linked;
 
-  AttachedReader(StoredTable base, StoredTable attached, List<ColumnRequest> requests, int[] plan) throws IOException {
+  AttachedReader(StoredTable base, StoredTable attached, List<ColumnRequest> requests, int[] plan)
+      throws IOException {
     this.base = base;
     this.plan = plan;
     List<CtxHeader.Column> dimensions = base.table().dimensions();
@@ -44,7 +48,9 @@ final class AttachedReader implements SegmentReader {
       views[i] = new Vector(request.type());
       if (request.column() < dimensions.size()) {
         sources[i] = ~fromParents.size();
-        fromParents.add(new ColumnRequest(base.table().columns().indexOf(dimensions.get(request.column())), request.type()));
+        fromParents.add(
+            new ColumnRequest(
+                base.table().columns().indexOf(dimensions.get(request.column())), request.type()));
       } else {
         sources[i] = fromChildren.size();
         fromChildren.add(new ColumnRequest(request.column() - dimensions.size(), request.type()));
@@ -76,7 +82,13 @@ final class AttachedReader implements SegmentReader {
     for (int row = 0; row < rows; row++) {
       long parent = numbers[row] - 1 - base.firstRow(group);
       if (parent < 0 || parent >= parentCount) {
-        throw new CorruptFileException(base.input(), base.table().groupChain().first(), "a row of the attached table names the parent " + numbers[row] + ", which is not in row group " + (group + 1));
+        throw new CorruptFileException(
+            base.input(),
+            base.table().groupChain().first(),
+            "a row of the attached table names the parent "
+                + numbers[row]
+                + ", which is not in row group "
+                + (group + 1));
       }
       parentRows[row] = (int) parent;
     }
@@ -89,7 +101,8 @@ final class AttachedReader implements SegmentReader {
       return children.column(sources[column], selection);
     }
     link();
-    views[column].view(parents.column(~sources[column], all.selectAll(base.rows(plan[step]))), parentRows, rows);
+    views[column].view(
+        parents.column(~sources[column], all.selectAll(base.rows(plan[step]))), parentRows, rows);
     return views[column];
   }
 

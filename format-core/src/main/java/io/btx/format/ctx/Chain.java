@@ -1,17 +1,18 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
+import io.btx.format.codec.Dialect;
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.io.CorruptFileException;
-import io.btx.format.codec.Dialect;
 import io.btx.format.io.FormatException;
-import java.io.IOException;
 import io.btx.format.io.Input;
-import io.btx.format.type.Limits;
-import java.util.List;
 import io.btx.format.io.MalformedException;
-import io.btx.format.codec.ValueInput;
+import io.btx.format.type.Limits;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+
 /** Reads the payload of a chain of blocks, and never more of a block than is asked for. */
 final class Chain {
   private final Input input;
@@ -27,8 +28,14 @@ final class Chain {
     if (link.isAbsent()) {
       return;
     }
-    if (link.first() % blockSize != 0 || link.last() % blockSize != 0 || link.used() < 0 || link.used() > payload || link.count() < 1 || link.count() - 1 > input.length() / blockSize) {
-      throw new CorruptFileException(input, link.first(), "the header describes a chain of blocks that cannot exist: " + link);
+    if (link.first() % blockSize != 0
+        || link.last() % blockSize != 0
+        || link.used() < 0
+        || link.used() > payload
+        || link.count() < 1
+        || link.count() - 1 > input.length() / blockSize) {
+      throw new CorruptFileException(
+          input, link.first(), "the header describes a chain of blocks that cannot exist: " + link);
     } else if (Math.max(link.first(), end()) > input.length()) {
       throw CorruptFileException.cutShort(input, Math.max(link.first(), end()));
     }
@@ -56,7 +63,9 @@ final class Chain {
   /** The whole payload of a chain that grows at its end. */
   ValueInput readAll() throws IOException {
     if (size() > Limits.BLOCK_BYTES) {
-      throw MalformedException.tooLarge(0, "a chain of statistics with a size in bytes", Limits.BLOCK_BYTES).at(input, link.first());
+      throw MalformedException.tooLarge(
+              0, "a chain of statistics with a size in bytes", Limits.BLOCK_BYTES)
+          .at(input, link.first());
     }
     return new ValueInput(Dialect.PLAIN).reset(prefix((int) size()));
   }
@@ -92,7 +101,8 @@ final class Chain {
       at = appendToBlockEnd(at, out);
     }
     if (at > to) {
-      throw new CorruptFileException(input, from, "the chain of blocks does not lead from here to offset " + to);
+      throw new CorruptFileException(
+          input, from, "the chain of blocks does not lead from here to offset " + to);
     }
     append(at, (int) (to - at), out);
   }
@@ -110,7 +120,8 @@ final class Chain {
     for (long block = from - from % blockSize + blockSize; block <= to; block += blockSize) {
       int source = (int) (block - from);
       if (Bytes.getLong(bytes, source - Link.POINTER) >>> 24 != block) {
-        throw new CorruptFileException(input, block - Link.POINTER, "a block does not point to the next of its chain");
+        throw new CorruptFileException(
+            input, block - Link.POINTER, "a block does not point to the next of its chain");
       }
       int length = (int) Math.min(payload, to - block);
       System.arraycopy(bytes, source, bytes, size, length);
@@ -122,7 +133,11 @@ final class Chain {
   private void requireInside(long from, long to) throws CorruptFileException {
     if (to > input.length()) {
       throw CorruptFileException.cutShort(input, to);
-    } else if (link.isAbsent() || from < link.first() || from > to || from % blockSize > payload || to % blockSize > payload) {
+    } else if (link.isAbsent()
+        || from < link.first()
+        || from > to
+        || from % blockSize > payload
+        || to % blockSize > payload) {
       throw new CorruptFileException(input, from, "a frame's position lies outside its chain");
     }
   }
@@ -135,7 +150,8 @@ final class Chain {
     long next = Bytes.getLong(out.array(), out.size()) >>> 24;
     // Positions rise along a chain, which also rules out a loop.
     if (next < blockEnd || next % blockSize != 0) {
-      throw new CorruptFileException(input, blockEnd - Link.POINTER, "a block does not point to a later one");
+      throw new CorruptFileException(
+          input, blockEnd - Link.POINTER, "a block does not point to a later one");
     }
     return next;
   }
@@ -150,7 +166,8 @@ final class Chain {
 
   private byte[] reserve(long length, long position, ByteSink out) throws FormatException {
     if (out.size() + length > Limits.BLOCK_BYTES) {
-      throw MalformedException.tooLarge(0, "a frame with a size in bytes", Limits.BLOCK_BYTES).at(input, position);
+      throw MalformedException.tooLarge(0, "a frame with a size in bytes", Limits.BLOCK_BYTES)
+          .at(input, position);
     }
     return out.reserve(length);
   }

@@ -3,6 +3,7 @@ package io.btx.format.ctx;
 import io.btx.format.io.ByteSink;
 import java.io.IOException;
 import java.io.OutputStream;
+
 /** Lays payload out in consecutive blocks, each ending in the position of the next. */
 final class ChainOutput extends OutputStream {
   private final OutputStream out;

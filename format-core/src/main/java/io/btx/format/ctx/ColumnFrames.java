@@ -1,29 +1,30 @@
 package io.btx.format.ctx;
 
-import java.util.HashMap;
-import java.util.Arrays;
-import java.math.BigInteger;
 import io.btx.format.codec.ColumnDecoder;
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.btx.format.type.Kind;
-import java.util.List;
-import io.btx.format.io.MalformedException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.codec.ObjectReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.codec.Strided;
 import io.btx.format.codec.TagProfiler;
-import io.btx.format.type.Type;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.UnfitValueException;
 import io.btx.format.codec.ValueDecoder;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.MalformedException;
+import io.btx.format.type.Kind;
+import io.btx.format.type.Type;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Decodes the frames of one column of a columnar table. */
 final class ColumnFrames {
   private final StoredTable table;
@@ -51,16 +52,31 @@ final class ColumnFrames {
     }
   }
 
-  ColumnFrames(StoredTable table, CtxHeader.Column column, Type wanted, int[] plan, long budget) throws IOException {
+  ColumnFrames(StoredTable table, CtxHeader.Column column, Type wanted, int[] plan, long budget)
+      throws IOException {
     this.table = table;
     this.column = column;
     this.wanted = wanted;
     this.plan = plan;
     Ownership ownership = table.ownership();
-    ownColumn = ownership != null && ownership.keepsFrames(table.header(), column) ? ownership.indexOf(column) : -1;
+    ownColumn =
+        ownership != null && ownership.keepsFrames(table.header(), column)
+            ? ownership.indexOf(column)
+            : -1;
     OwnFrames frames = ownership == null || ownColumn < 0 ? null : ownership.framesOf(ownColumn);
-    long[] framePositions = frames != null && frames.lengths().length == table.groups() ? positionsOf(frames) : segmentChain().frames();
-    source = new FrameSource(table.input(), table.chain(column.data()), framePositions, frames, table.header().framed(), plan, budget);
+    long[] framePositions =
+        frames != null && frames.lengths().length == table.groups()
+            ? positionsOf(frames)
+            : segmentChain().frames();
+    source =
+        new FrameSource(
+            table.input(),
+            table.chain(column.data()),
+            framePositions,
+            frames,
+            table.header().framed(),
+            plan,
+            budget);
     in = new ValueInput(table.header().dialect());
     coded = new Vector(wanted);
   }
@@ -144,7 +160,9 @@ final class ColumnFrames {
   }
 
   /** Decodes into the decoder's vector if that can hold the values, or else into one that can. */
-  private Vector decodeUntagged(int kind, int group, @Nullable ColumnDecoder decoder, Selection selection) throws IOException {
+  private Vector decodeUntagged(
+      int kind, int group, @Nullable ColumnDecoder decoder, Selection selection)
+      throws IOException {
     int rows = selection.total();
     if (kind == FrameKind.SERIES) {
       return decodeSeries(group, rows, decoder);
@@ -158,7 +176,9 @@ final class ColumnFrames {
     if (values == null) {
       throw MalformedException.unknown(0, "the frame kind", kind);
     }
-    boolean direct = decoder != null && (decoder.takesStoredValues() || FixedFrames.fits(kind, decoder.vector().type()));
+    boolean direct =
+        decoder != null
+            && (decoder.takesStoredValues() || FixedFrames.fits(kind, decoder.vector().type()));
     Vector out = decoder != null && direct ? decoder.vector() : natural(values);
     if (kind == FrameKind.ASCII) {
       FixedFrames.decodeAscii(in, rows, source.own(group) != null, out);
@@ -172,15 +192,24 @@ final class ColumnFrames {
     return natural.computeIfAbsent(kind, key -> new Vector(Type.of(key)));
   }
 
-  private Vector decodeSeries(int group, int rows, @Nullable ColumnDecoder decoder) throws IOException {
+  private Vector decodeSeries(int group, int rows, @Nullable ColumnDecoder decoder)
+      throws IOException {
     int start = in.position();
     long first = in.readLong();
     boolean ints = ObjectReader.read(in, start, Dates.UTC) instanceof Integer;
     long step = in.readLong();
     // esProc stores only the low 32 bits of a step; the group's bounds tell the true one.
-    if (!ints && rows > 1 && column.bounded() && segmentChain().min(group, Dates.UTC) instanceof Number min && segmentChain().max(group, Dates.UTC) instanceof Number max) {
+    if (!ints
+        && rows > 1
+        && column.bounded()
+        && segmentChain().min(group, Dates.UTC) instanceof Number min
+        && segmentChain().max(group, Dates.UTC) instanceof Number max) {
       long other = first == min.longValue() ? max.longValue() : min.longValue();
-      long implied = BigInteger.valueOf(other).subtract(BigInteger.valueOf(first)).divide(BigInteger.valueOf(rows - 1L)).longValue();
+      long implied =
+          BigInteger.valueOf(other)
+              .subtract(BigInteger.valueOf(first))
+              .divide(BigInteger.valueOf(rows - 1L))
+              .longValue();
       step = (int) implied == step && first + implied * (rows - 1) == other ? implied : step;
     }
     Vector out = natural(ints ? Kind.INT : Kind.LONG);
@@ -255,7 +284,10 @@ final class ColumnFrames {
     Vector probe = new Vector(wanted);
     for (int row = 0; row < rows; row++) {
       try {
-        Values.set(probe, probe.grow(1), entries.get(Math.floorMod(in.bytes()[codes + row] - 1, entries.size())));
+        Values.set(
+            probe,
+            probe.grow(1),
+            entries.get(Math.floorMod(in.bytes()[codes + row] - 1, entries.size())));
       } catch (UnfitValueException e) {
         return row;
       }
@@ -278,7 +310,8 @@ final class ColumnFrames {
         boolean shared = in.peek() == 0;
         if (!shared || !publicDictionaryObserved) {
           ValueInput stored = dictionary();
-          entriesAt(stored, stored.position()).forEach(entry -> TagProfiler.observe(entry, profile));
+          entriesAt(stored, stored.position())
+              .forEach(entry -> TagProfiler.observe(entry, profile));
         }
         publicDictionaryObserved |= shared;
       } else if (FrameKind.isTagged(kind)) {
@@ -307,7 +340,10 @@ final class ColumnFrames {
   void measure(int step, Map<String, Long> bytesByEncoding) throws IOException {
     try {
       String encoding = FrameKind.describe(open(step));
-      bytesByEncoding.merge(source.isPacked() ? encoding + "+lz4" : encoding, (long) source.storedLength(), Long::sum);
+      bytesByEncoding.merge(
+          source.isPacked() ? encoding + "+lz4" : encoding,
+          (long) source.storedLength(),
+          Long::sum);
     } catch (MalformedException e) {
       throw e.at(table.input(), source.position(plan[step]));
     }

@@ -1,17 +1,19 @@
 package io.btx.format.ctx;
 
-import java.util.ArrayList;
-import io.btx.format.table.ColumnRequest;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import io.btx.format.io.Input;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.SegmentReader;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.Vector;
-import static java.util.Objects.requireNonNull;
+
 /** Reads the row groups of a columnar table. A column costs nothing until it is asked for. */
 final class ColumnGroupReader implements SegmentReader {
   /** The read-ahead of all columns together. */
@@ -35,8 +37,17 @@ final class ColumnGroupReader implements SegmentReader {
     ColumnFrames frames = columns[column];
     if (frames == null) {
       ColumnRequest request = requests.get(column);
-      CtxHeader.Column stored = request.column() < 0 ? requireNonNull(table.table().guide()) : table.table().columns().get(request.column());
-      frames = new ColumnFrames(table, stored, request.type(), plan, Math.min(table.options().bufferBytes(), TOTAL_BUFFER_BYTES / columns.length));
+      CtxHeader.Column stored =
+          request.column() < 0
+              ? requireNonNull(table.table().guide())
+              : table.table().columns().get(request.column());
+      frames =
+          new ColumnFrames(
+              table,
+              stored,
+              request.type(),
+              plan,
+              Math.min(table.options().bufferBytes(), TOTAL_BUFFER_BYTES / columns.length));
       columns[column] = frames;
     }
     return frames;

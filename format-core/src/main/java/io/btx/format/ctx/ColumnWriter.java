@@ -1,23 +1,27 @@
 package io.btx.format.ctx;
 
-import java.util.ArrayList;
-import io.btx.format.io.ByteSink;
-import io.btx.format.io.Bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
 import io.btx.format.codec.EsprocOrder;
-import io.btx.format.vector.Extremes;
-import java.io.IOException;
-import io.btx.format.type.Kind;
-import java.util.List;
 import io.btx.format.codec.Scalars;
-import io.btx.format.io.Spool;
-import io.btx.format.type.Type;
 import io.btx.format.codec.ValueEncoder;
-import io.btx.format.vector.Vector;
+import io.btx.format.io.ByteSink;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.Spool;
 import io.btx.format.table.WriteOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Encodes one column's frames and esProc's statistics into the spool, and remembers where they are. */
+import io.btx.format.type.Kind;
+import io.btx.format.type.Type;
+import io.btx.format.vector.Extremes;
+import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Encodes one column's frames and esProc's statistics into the spool, and remembers where they are.
+ */
 final class ColumnWriter {
   /** Longer strings and blobs are cut to bounds in the statistics of a column that is not a key. */
   private static final int BOUND_BYTES = 256;
@@ -70,7 +74,8 @@ final class ColumnWriter {
     return directory;
   }
 
-  void add(Vector vector, Extremes extremes, FrameEncoder encoder, ByteSink out, Spool spool) throws IOException {
+  void add(Vector vector, Extremes extremes, FrameEncoder encoder, ByteSink out, Spool spool)
+      throws IOException {
     encoder.encode(vector, extremes, values);
     out.setSize(0);
     frame(encoder, vector.size(), out);
@@ -128,12 +133,16 @@ final class ColumnWriter {
       bounds.writeBound(vector, row, out);
       return;
     }
-    // A prefix is a lower bound. Cut before an ASCII character or byte and raised, it is an upper one.
+    // A prefix is a lower bound. Cut before an ASCII character or byte and raised, it is an upper
+    // one.
     byte[] bytes = vector.bytes();
     int start = Vector.start(span);
     int end = start + Vector.length(span);
     int cut = start + BOUND_BYTES;
-    while (cut < end && (text ? (bytes[cut] & 0xC0) == 0x80 || bytes[cut] == (byte) 0xEF : bytes[cut] == Byte.MAX_VALUE)) {
+    while (cut < end
+        && (text
+            ? (bytes[cut] & 0xC0) == 0x80 || bytes[cut] == (byte) 0xEF
+            : bytes[cut] == Byte.MAX_VALUE)) {
       cut++;
     }
     Vector bound = new Vector(type);

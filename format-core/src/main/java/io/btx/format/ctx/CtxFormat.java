@@ -1,22 +1,25 @@
 package io.btx.format.ctx;
 
-import java.io.IOException;
 import io.btx.format.io.Input;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import io.btx.format.table.ReadOptions;
-import io.btx.format.type.Schema;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
 import io.btx.format.table.TableWriter;
 import io.btx.format.table.WriteOptions;
+import io.btx.format.type.Schema;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** esProc's composite table. */
 public final class CtxFormat implements TableFormat {
   private static final String SUPPLEMENT = ".ext";
 
   /** Supplements, indexes, cuboids and transaction logs are named after their table. */
-  private static final Pattern SIDE_FILE = Pattern.compile("(.+?\\.ctx)(\\.ext|(\\.ext)?_.+)(?<!\\.ctx)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+  private static final Pattern SIDE_FILE =
+      Pattern.compile(
+          "(.+?\\.ctx)(\\.ext|(\\.ext)?_.+)(?<!\\.ctx)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   @Override
   public String name() {

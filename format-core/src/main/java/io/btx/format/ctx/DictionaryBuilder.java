@@ -1,9 +1,12 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.vector.Vector;
-/** Finds the distinct values of a scalar vector, giving up as soon as a dictionary cannot hold them. */
+import java.util.Arrays;
+
+/**
+ * Finds the distinct values of a scalar vector, giving up as soon as a dictionary cannot hold them.
+ */
 final class DictionaryBuilder {
   /** Sparse enough that nearly every look-up is settled by its first slot. */
   private static final int SLOT_BITS = 11;
@@ -71,15 +74,21 @@ final class DictionaryBuilder {
   private int codeOfBytes(byte[] bytes, long[] spans, int row) {
     int start = Vector.start(spans[row]);
     int length = Vector.length(spans[row]);
-    // Up to seven bytes and their length are their own key; longer values are hashed, then compared.
-    long key = length < 8 ? Bytes.prefixLe(bytes, start, length) | (long) length << 56 : Bytes.hash(bytes, start, length) | Long.MIN_VALUE;
+    // Up to seven bytes and their length are their own key; longer values are hashed, then
+    // compared.
+    long key =
+        length < 8
+            ? Bytes.prefixLe(bytes, start, length) | (long) length << 56
+            : Bytes.hash(bytes, start, length) | Long.MIN_VALUE;
     for (int slot = slot(key); ; slot = (slot + 1) & (slots.length - 1)) {
       int code = slots[slot];
       if (code == 0) {
         return claim(slot, row, key);
       } else if (keys[code] == key) {
         long entry = spans[firstRows[code]];
-        if (key >= 0 || (Vector.length(entry) == length && Bytes.equal(bytes, start, bytes, Vector.start(entry), length))) {
+        if (key >= 0
+            || (Vector.length(entry) == length
+                && Bytes.equal(bytes, start, bytes, Vector.start(entry), length))) {
           return code;
         }
       }

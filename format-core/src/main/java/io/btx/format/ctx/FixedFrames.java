@@ -1,19 +1,21 @@
 package io.btx.format.ctx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.btx.format.codec.Strings;
+import io.btx.format.codec.ValueInput;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.MalformedException;
+import io.btx.format.type.Kind;
+import io.btx.format.type.SerialBytes;
+import io.btx.format.type.Type;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import io.btx.format.io.Bytes;
-import io.btx.format.type.Kind;
-import io.btx.format.io.MalformedException;
-import io.btx.format.vector.Selection;
-import io.btx.format.type.SerialBytes;
 import java.nio.charset.StandardCharsets;
-import io.btx.format.codec.Strings;
-import io.btx.format.type.Type;
-import io.btx.format.codec.ValueInput;
-import io.btx.format.vector.Vector;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Decodes the frame kinds whose values have no tags. Each starts after the kind byte. */
 final class FixedFrames {
   private FixedFrames() {}
@@ -76,7 +78,11 @@ final class FixedFrames {
           values[row] = Bytes.getIntLe(bytes, start + 4 * row);
         }
       }
-      default -> ByteBuffer.wrap(bytes, start, rows * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(values, 0, rows);
+      default ->
+          ByteBuffer.wrap(bytes, start, rows * Long.BYTES)
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .asLongBuffer()
+              .get(values, 0, rows);
     }
   }
 
@@ -115,7 +121,14 @@ final class FixedFrames {
       return;
     }
     for (int row = 0; row < rows; row++) {
-      out.setBytes(row, new String(bytes, Vector.start(spans[row]), Vector.length(spans[row]), StandardCharsets.ISO_8859_1).getBytes(UTF_8));
+      out.setBytes(
+          row,
+          new String(
+                  bytes,
+                  Vector.start(spans[row]),
+                  Vector.length(spans[row]),
+                  StandardCharsets.ISO_8859_1)
+              .getBytes(UTF_8));
     }
   }
 }

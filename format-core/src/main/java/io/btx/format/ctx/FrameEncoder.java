@@ -1,15 +1,16 @@
 package io.btx.format.ctx;
 
-import io.btx.format.io.ByteSink;
-import io.btx.format.io.Bytes;
-import io.btx.format.vector.Extremes;
-import java.util.stream.IntStream;
-import io.btx.format.type.Kind;
 import io.btx.format.codec.Scalars;
 import io.btx.format.codec.Strings;
 import io.btx.format.codec.SubMillis;
 import io.btx.format.codec.ValueEncoder;
+import io.btx.format.io.ByteSink;
+import io.btx.format.io.Bytes;
+import io.btx.format.type.Kind;
+import io.btx.format.vector.Extremes;
 import io.btx.format.vector.Vector;
+import java.util.stream.IntStream;
+
 /** Chooses how to encode one frame at a time, for decoding speed first and size second. */
 final class FrameEncoder {
   /** Doubles are tagged, which is slower to read, only if that saves this share of their bytes. */
@@ -86,13 +87,18 @@ final class FrameEncoder {
 
   private static int width(Vector vector, Extremes extremes) {
     long[] values = vector.values();
-    int bytes = Math.max(Vector.signedWidth(values[extremes.minRow()]), Vector.signedWidth(values[extremes.maxRow()]));
+    int bytes =
+        Math.max(
+            Vector.signedWidth(values[extremes.minRow()]),
+            Vector.signedWidth(values[extremes.maxRow()]));
     return Integer.highestOneBit(2 * bytes - 1);
   }
 
   private boolean suitsDictionary(Vector vector, Extremes extremes) {
     boolean bytePerRow = FrameKind.width(plainKind) == 1 && extremes.nulls() == 0;
-    if (vector.type().kind().isNested() || (bytePerRow && extremes.minRow() != extremes.maxRow()) || !dictionary.build(vector)) {
+    if (vector.type().kind().isNested()
+        || (bytePerRow && extremes.minRow() != extremes.maxRow())
+        || !dictionary.build(vector)) {
       return false;
     }
     // esProc's filters fail on far dates unless they are in a dictionary.
@@ -119,7 +125,8 @@ final class FrameEncoder {
   }
 
   private static boolean hasBlobText(Vector vector) {
-    return vector.type().kind() == Kind.STRING && IntStream.range(0, vector.size()).anyMatch(row -> !Strings.isValid(vector, row));
+    return vector.type().kind() == Kind.STRING
+        && IntStream.range(0, vector.size()).anyMatch(row -> !Strings.isValid(vector, row));
   }
 
   private void encodePlain(Vector vector, Extremes extremes, ValueEncoder values) {
@@ -135,7 +142,14 @@ final class FrameEncoder {
     } else if (kind == FrameKind.ASCII) {
       encodeAscii(vector);
     } else {
-      strided = extremes.nulls() == 0 && extremes.minRow() >= 0 && values.encodeStrided(vector, vector.values()[extremes.minRow()], vector.values()[extremes.maxRow()], raw);
+      strided =
+          extremes.nulls() == 0
+              && extremes.minRow() >= 0
+              && values.encodeStrided(
+                  vector,
+                  vector.values()[extremes.minRow()],
+                  vector.values()[extremes.maxRow()],
+                  raw);
       if (!strided) {
         ends = ends.length < rows ? new int[rows] : ends;
         values.encode(vector, raw, ends);
@@ -156,7 +170,8 @@ final class FrameEncoder {
     for (int row = 0; row < doubles.size(); row += step, sampled++) {
       values.write(doubles, row, raw);
     }
-    return raw.size() < TAGGED_DOUBLE_SHARE * sampled * (Double.BYTES + (extremes.nulls() > 0 ? 1 : 0));
+    return raw.size()
+        < TAGGED_DOUBLE_SHARE * sampled * (Double.BYTES + (extremes.nulls() > 0 ? 1 : 0));
   }
 
   private static boolean isShortAscii(Vector strings) {

@@ -1,8 +1,9 @@
 package io.btx.format.ctx;
 
 import io.btx.format.type.Kind;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.SerialBytes;
+import org.jspecify.annotations.Nullable;
+
 /** The first byte of a format 4 frame, and the column types that summarise them. */
 final class FrameKind {
   static final int ALL_NULL = 0x00;
@@ -30,7 +31,12 @@ final class FrameKind {
   private FrameKind() {}
 
   static boolean isTagged(int kind) {
-    return kind == INTS || kind == LONGS || kind == DOUBLES || kind == DATES || kind == STRINGS || kind == ANY;
+    return kind == INTS
+        || kind == LONGS
+        || kind == DOUBLES
+        || kind == DATES
+        || kind == STRINGS
+        || kind == ANY;
   }
 
   /** The bytes per row of a fixed-width kind, or else 0. */

@@ -1,16 +1,19 @@
 package io.btx.format.ctx;
 
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.io.CorruptFileException;
 import io.btx.format.io.FormatException;
-import java.io.IOException;
 import io.btx.format.io.Input;
-import io.btx.format.type.Limits;
 import io.btx.format.io.MalformedException;
+import io.btx.format.type.Limits;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.codec.ValueInput;
-/** Fetches the frames of one chain, several at a time where the plan wants them, and unpacks them. */
+
+/**
+ * Fetches the frames of one chain, several at a time where the plan wants them, and unpacks them.
+ */
 final class FrameSource {
   /** LZ4 cannot expand further than this. */
   private static final int MAX_RATIO = 255;
@@ -27,19 +30,31 @@ final class FrameSource {
 
   /** The window holds the groups from {@code windowFirst} to before {@code windowEnd}. */
   private int windowFirst;
+
   private int windowEnd;
 
   /** A group of the window and where its frame is there. */
   private int cursorGroup;
+
   private int cursor;
 
-  /** How far ahead to read. A column that filters often make unnecessary earns this step by step. */
+  /**
+   * How far ahead to read. A column that filters often make unnecessary earns this step by step.
+   */
   private int streak;
+
   private int lastStep = -1;
   private int storedLength;
   private boolean packed;
 
-  FrameSource(Input input, Chain chain, long[] positions, @Nullable OwnFrames own, boolean framed, int[] plan, long budget) {
+  FrameSource(
+      Input input,
+      Chain chain,
+      long[] positions,
+      @Nullable OwnFrames own,
+      boolean framed,
+      int[] plan,
+      long budget) {
     this.input = input;
     this.chain = chain;
     this.positions = positions;
@@ -75,7 +90,13 @@ final class FrameSource {
     }
     int end = group + 1;
     long ahead = certain ? plan.length : (long) streak * streak / 4;
-    for (int next = step + 1; next < plan.length && next - step <= ahead && plan[next] == end && end < positions.length && bytes(group, end + 1) <= budget; next++) {
+    for (int next = step + 1;
+        next < plan.length
+            && next - step <= ahead
+            && plan[next] == end
+            && end < positions.length
+            && bytes(group, end + 1) <= budget;
+        next++) {
       end++;
     }
     windowFirst = group;
@@ -90,7 +111,9 @@ final class FrameSource {
   }
 
   private long bytes(int from, int to) {
-    return chain.isContiguous() ? position(to) - position(from) : chain.size() / positions.length * (to - from);
+    return chain.isContiguous()
+        ? position(to) - position(from)
+        : chain.size() / positions.length * (to - from);
   }
 
   void fetched() throws CorruptFileException {
@@ -134,22 +157,32 @@ final class FrameSource {
   private int lengthAtCursor() throws CorruptFileException {
     OwnFrames frames = own(cursorGroup);
     int packedLength = framed ? Bytes.getInt(window.array(), cursor + Integer.BYTES) : 0;
-    long length = frames != null ? frames.lengths()[cursorGroup] : headerLength() + (long) (packedLength != 0 ? packedLength : Bytes.getInt(window.array(), cursor));
+    long length =
+        frames != null
+            ? frames.lengths()[cursorGroup]
+            : headerLength()
+                + (long) (packedLength != 0 ? packedLength : Bytes.getInt(window.array(), cursor));
     if (length < headerLength() || length > window.size() - cursor) {
-      throw new CorruptFileException(input, position(cursorGroup), "the frame that starts here runs past the next");
+      throw new CorruptFileException(
+          input, position(cursorGroup), "the frame that starts here runs past the next");
     }
     return (int) length;
   }
 
-  private void unpack(int group, int start, int length, int rawLength, ValueInput raw) throws FormatException {
+  private void unpack(int group, int start, int length, int rawLength, ValueInput raw)
+      throws FormatException {
     if (rawLength < 0 || rawLength > (long) MAX_RATIO * length) {
-      throw new CorruptFileException(input, position(group), "a frame of " + length + " bytes cannot unpack to " + rawLength);
+      throw new CorruptFileException(
+          input, position(group), "a frame of " + length + " bytes cannot unpack to " + rawLength);
     } else if (rawLength > Limits.BLOCK_BYTES) {
-      throw MalformedException.tooLarge(0, "a frame of " + rawLength + " bytes,", Limits.BLOCK_BYTES).at(input, position(group));
+      throw MalformedException.tooLarge(
+              0, "a frame of " + rawLength + " bytes,", Limits.BLOCK_BYTES)
+          .at(input, position(group));
     }
     unpacked = Bytes.atLeast(unpacked, rawLength);
     if (!Lz4.unpack(window.array(), start, length, unpacked, rawLength)) {
-      throw new CorruptFileException(input, position(group), "the frame that starts here is not valid LZ4");
+      throw new CorruptFileException(
+          input, position(group), "the frame that starts here is not valid LZ4");
     }
     raw.reset(unpacked, 0, rawLength);
   }

@@ -1,18 +1,19 @@
 package io.btx.format.ctx;
 
-import java.util.ArrayList;
-import io.btx.format.io.Bytes;
 import io.btx.format.codec.Dialect;
-import java.io.IOException;
-import io.btx.format.io.Input;
-import java.util.stream.IntStream;
-import io.btx.format.type.Limits;
-import java.util.List;
-import io.btx.format.table.Magic;
-import io.btx.format.io.MalformedException;
-import io.btx.format.type.Names;
 import io.btx.format.codec.UnsizedBlock;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.Input;
+import io.btx.format.io.MalformedException;
+import io.btx.format.table.Magic;
+import io.btx.format.type.Limits;
+import io.btx.format.type.Names;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Parses every version of the ctx header. */
 final class HeaderParser {
   private static final int FIXED_BYTES = 29;
@@ -37,11 +38,17 @@ final class HeaderParser {
       if (letter != 'C' && letter != 'c' && letter != 'r') {
         throw MalformedException.unknown(Magic.CTX.length(), "the storage kind", letter);
       } else if (blockSize < MIN_BLOCK_SIZE || link.first() != 0) {
-        throw MalformedException.corrupt(Magic.CTX.length() + 1, "the block size or the header's link is not valid");
+        throw MalformedException.corrupt(
+            Magic.CTX.length() + 1, "the block size or the header's link is not valid");
       }
       Chain chain = new Chain(input, blockSize, link);
       long available = Math.min(chain.capacity(), input.length());
-      return UnsizedBlock.parse(chain::prefix, available, Limits.HEADER_BYTES, Dialect.PLAIN, in -> new HeaderParser(in).header(letter == 'r', blockSize, link));
+      return UnsizedBlock.parse(
+          chain::prefix,
+          available,
+          Limits.HEADER_BYTES,
+          Dialect.PLAIN,
+          in -> new HeaderParser(in).header(letter == 'r', blockSize, link));
     } catch (MalformedException e) {
       throw e.in(input, 0);
     }
@@ -56,7 +63,12 @@ final class HeaderParser {
       throw MalformedException.unknown(flags, "the format version", version);
     }
     long pointer = Bytes.getLong(bytes, CtxHeader.POINTER_OFFSET);
-    CtxHeader.Area metadata = pointer >>> 40 != CtxHeader.POINTER_MAGIC ? null : new CtxHeader.Area(pointer & ((1L << 40) - 1), Bytes.getInt(bytes, CtxHeader.POINTER_OFFSET + Long.BYTES));
+    CtxHeader.Area metadata =
+        pointer >>> 40 != CtxHeader.POINTER_MAGIC
+            ? null
+            : new CtxHeader.Area(
+                pointer & ((1L << 40) - 1),
+                Bytes.getInt(bytes, CtxHeader.POINTER_OFFSET + Long.BYTES));
     in.raw40();
     long fileSize = in.raw40();
     if (version >= 1) {
@@ -71,7 +83,21 @@ final class HeaderParser {
     Dialect dialect = Dialect.buffer(structs);
     in = new ValueInput(dialect).reset(bytes, in.position(), in.limit());
     CtxHeader.Table base = table(true);
-    return new CtxHeader(blockSize, link, version, rowStored, bytes[flags + 1] == 0 && !rowStored, bytes[flags + 4] != 0, metadata, fileSize, zoneExpression, dialect, base, wideSpellings, bytes, in.position());
+    return new CtxHeader(
+        blockSize,
+        link,
+        version,
+        rowStored,
+        bytes[flags + 1] == 0 && !rowStored,
+        bytes[flags + 4] != 0,
+        metadata,
+        fileSize,
+        zoneExpression,
+        dialect,
+        base,
+        wideSpellings,
+        bytes,
+        in.position());
   }
 
   private int spelledCount() {
@@ -98,11 +124,16 @@ final class HeaderParser {
     Link secondList = Link.read(in);
     int count = in.readCount();
     if (count > Limits.COLUMNS) {
-      throw MalformedException.tooLarge(in.position(), "a table of " + count + " columns,", Limits.COLUMNS);
+      throw MalformedException.tooLarge(
+          in.position(), "a table of " + count + " columns,", Limits.COLUMNS);
     } else if (groups < 0 || count == 0) {
-      throw MalformedException.corrupt(in.position(), "a table has " + count + " columns and " + groups + " row groups");
+      throw MalformedException.corrupt(
+          in.position(), "a table has " + count + " columns and " + groups + " row groups");
     }
-    List<CtxHeader.Column> columns = rowStored ? rowColumns(count, tableVersion) : IntStream.range(0, count).mapToObj(i -> column(i, tableVersion, false)).toList();
+    List<CtxHeader.Column> columns =
+        rowStored
+            ? rowColumns(count, tableVersion)
+            : IntStream.range(0, count).mapToObj(i -> column(i, tableVersion, false)).toList();
     int lastKey = in.readInt(count + Limits.COLUMNS, "the length of the last key");
     in.locate(new int[lastKey], lastKey);
     boolean unique = flag();
@@ -121,8 +152,23 @@ final class HeaderParser {
     if (!base && (attachedCount > 0 || (guide == null && !rowStored))) {
       throw MalformedException.corrupt(in.position(), "an attached table is not described as one");
     }
-    List<CtxHeader.Table> attached = IntStream.range(0, attachedCount).mapToObj(i -> table(false)).toList();
-    return new CtxHeader.Table(name, tableVersion, groups, rows, groupChain, rowData, second ? secondList : firstList, columns, unique, sorted, guide, indexes, segmentColumn, attached);
+    List<CtxHeader.Table> attached =
+        IntStream.range(0, attachedCount).mapToObj(i -> table(false)).toList();
+    return new CtxHeader.Table(
+        name,
+        tableVersion,
+        groups,
+        rows,
+        groupChain,
+        rowData,
+        second ? secondList : firstList,
+        columns,
+        unique,
+        sorted,
+        guide,
+        indexes,
+        segmentColumn,
+        attached);
   }
 
   private CtxHeader.Column column(int position, int tableVersion, boolean guide) {
@@ -142,18 +188,39 @@ final class HeaderParser {
       in.readLong();
       summary = (int) in.readLong();
     }
-    return new CtxHeader.Column(name, dimension, key, data, segments, !guide && (dimension || tableVersion >= 4), dictionary, summary);
+    return new CtxHeader.Column(
+        name,
+        dimension,
+        key,
+        data,
+        segments,
+        !guide && (dimension || tableVersion >= 4),
+        dictionary,
+        summary);
   }
 
   private List<CtxHeader.Column> rowColumns(int count, int tableVersion) {
-    List<String> names = IntStream.range(0, count).mapToObj(i -> Names.orPosition(in.readString(), i)).toList();
+    List<String> names =
+        IntStream.range(0, count).mapToObj(i -> Names.orPosition(in.readString(), i)).toList();
     for (int i = 0; i < count; i++) {
       in.readLong();
     }
     int dimensions = in.take(count);
     int keys = tableVersion >= 1 ? in.take(count) : dimensions;
     byte[] bytes = in.bytes();
-    return IntStream.range(0, count).mapToObj(i -> new CtxHeader.Column(names.get(i), bytes[dimensions + i] != 0, bytes[keys + i] != 0, Link.ABSENT, Link.ABSENT, false, -1, FrameKind.ANY)).toList();
+    return IntStream.range(0, count)
+        .mapToObj(
+            i ->
+                new CtxHeader.Column(
+                    names.get(i),
+                    bytes[dimensions + i] != 0,
+                    bytes[keys + i] != 0,
+                    Link.ABSENT,
+                    Link.ABSENT,
+                    false,
+                    -1,
+                    FrameKind.ANY))
+        .toList();
   }
 
   private boolean flag() {

@@ -1,19 +1,28 @@
 package io.btx.format.ctx;
 
-import io.btx.format.io.ByteSink;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
-import io.btx.format.meta.KeyTracker;
-import java.util.List;
-import io.btx.format.table.Magic;
 import io.btx.format.codec.Scalars;
 import io.btx.format.codec.Strings;
 import io.btx.format.codec.ValueEncoder;
-import io.btx.format.vector.Vector;
+import io.btx.format.io.ByteSink;
+import io.btx.format.meta.KeyTracker;
+import io.btx.format.table.Magic;
 import io.btx.format.table.WriteOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.btx.format.vector.Vector;
+import java.util.List;
+
 /** Writes the header of a format 4 file with one table, whose first columns are its key. */
-record HeaderWriter(List<String> names, List<ColumnWriter> columns, List<List<String>> structs, KeyTracker key, WriteOptions options, int groups, long rows) {
+record HeaderWriter(
+    List<String> names,
+    List<ColumnWriter> columns,
+    List<List<String>> structs,
+    KeyTracker key,
+    WriteOptions options,
+    int groups,
+    long rows) {
   ByteSink write(Layout layout) {
     ByteSink out = new ByteSink();
     out.put((Magic.CTX + "C").getBytes(UTF_8));
@@ -55,7 +64,8 @@ record HeaderWriter(List<String> names, List<ColumnWriter> columns, List<List<St
     Vector[] lastKey = key.isSorted() && rows > 0 ? key.lastKey() : new Vector[0];
     Scalars.putInt(lastKey.length, out);
     for (Vector value : lastKey) {
-      new ValueEncoder(value.type(), Dialect.PLAIN, Dates.in(options.esprocZone())).write(value, 0, out);
+      new ValueEncoder(value.type(), Dialect.PLAIN, Dates.in(options.esprocZone()))
+          .write(value, 0, out);
     }
     putFlag(key.isUnique(), out);
     putFlag(key.isSorted(), out);

@@ -1,7 +1,8 @@
 package io.btx.format.ctx;
 
-import io.btx.format.io.ByteSink;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.ByteSink;
+
 /**
  * Where a chain of blocks lies.
  *
@@ -24,7 +25,11 @@ record Link(long first, long last, int used, int count) {
     }
     int payload = blockSize - POINTER;
     long before = (bytes - 1) / payload;
-    return new Link(first, first + before * blockSize, (int) (bytes - before * payload), Math.toIntExact(before + 1));
+    return new Link(
+        first,
+        first + before * blockSize,
+        (int) (bytes - before * payload),
+        Math.toIntExact(before + 1));
   }
 
   void write(ByteSink out) {

@@ -22,7 +22,8 @@ final class Lz4 {
   static int pack(ByteSink raw, boolean high, ByteSink out) {
     LZ4Compressor compressor = high ? HIGH : FAST;
     int room = compressor.maxCompressedLength(raw.size());
-    int length = compressor.compress(raw.array(), 0, raw.size(), out.reserve(room), out.size(), room);
+    int length =
+        compressor.compress(raw.array(), 0, raw.size(), out.reserve(room), out.size(), room);
     out.setSize(out.size() + length);
     return length;
   }

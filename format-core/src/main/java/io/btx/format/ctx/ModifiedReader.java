@@ -1,19 +1,20 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
-import io.btx.format.table.ColumnRequest;
-import java.io.IOException;
-import java.util.List;
-import io.btx.format.io.MalformedException;
-import java.util.Map;
-import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.codec.TagProfiler;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.UnfitValueException;
 import io.btx.format.codec.ValueDecoder;
+import io.btx.format.io.MalformedException;
 import io.btx.format.io.ValueMismatchException;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.SegmentReader;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
 /** Merges a table's modify area into its stored rows, in order. */
 final class ModifiedReader implements SegmentReader {
   private final StoredTable table;
@@ -38,14 +39,25 @@ final class ModifiedReader implements SegmentReader {
   private int rows;
   private boolean touched;
 
-  ModifiedReader(StoredTable table, ModifyArea area, SegmentReader stored, List<ColumnRequest> requests, List<String> names, int[] plan) {
+  ModifiedReader(
+      StoredTable table,
+      ModifyArea area,
+      SegmentReader stored,
+      List<ColumnRequest> requests,
+      List<String> names,
+      int[] plan) {
     this.table = table;
     this.area = area;
     this.stored = stored;
     this.requests = requests;
     this.names = names;
     this.plan = plan;
-    decoders = requests.stream().map(request -> ValueDecoder.of(request.type(), table.decoder(-1, request.type()).decoding())).toList();
+    decoders =
+        requests.stream()
+            .map(
+                request ->
+                    ValueDecoder.of(request.type(), table.decoder(-1, request.type()).decoding()))
+            .toList();
     merged = requests.stream().map(request -> new Vector(request.type())).toArray(Vector[]::new);
     views = requests.stream().map(request -> new Vector(request.type())).toArray(Vector[]::new);
   }
@@ -67,7 +79,9 @@ final class ModifiedReader implements SegmentReader {
     rows = 0;
     for (int row = 0; row <= storedRows; row++) {
       boolean hidden = row == storedRows;
-      for (; entry < end && (row == storedRows || area.row(entry) == table.firstRow(group) + row); entry++) {
+      for (;
+          entry < end && (row == storedRows || area.row(entry) == table.firstRow(group) + row);
+          entry++) {
         hidden |= area.hidesRow(entry);
         if (area.hasValues(entry)) {
           gathered[rows] = 0;
@@ -112,13 +126,20 @@ final class ModifiedReader implements SegmentReader {
       for (int i = 0; i < selection.count(); i++) {
         int row = selection.rows()[i];
         if (origins[row] < 0) {
-          decoders.get(column).read(area.values(), area.position(~origins[row], requests.get(column).column()), out, row);
+          decoders
+              .get(column)
+              .read(
+                  area.values(),
+                  area.position(~origins[row], requests.get(column).column()),
+                  out,
+                  row);
         }
       }
     } catch (MalformedException e) {
       throw e.in(table.input(), table.table().modifications().first());
     } catch (UnfitValueException e) {
-      throw ValueMismatchException.reading(table.input(), names.get(column), area.row(~origins[e.row()]) + 1, 0, e.reason());
+      throw ValueMismatchException.reading(
+          table.input(), names.get(column), area.row(~origins[e.row()]) + 1, 0, e.reason());
     }
     return out;
   }
@@ -144,7 +165,11 @@ final class ModifiedReader implements SegmentReader {
       stored.observe(column, profile);
     }
     if (touched) {
-      int[] positions = Arrays.stream(origins, 0, rows).filter(origin -> origin < 0).map(origin -> area.position(~origin, requests.get(column).column())).toArray();
+      int[] positions =
+          Arrays.stream(origins, 0, rows)
+              .filter(origin -> origin < 0)
+              .map(origin -> area.position(~origin, requests.get(column).column()))
+              .toArray();
       try {
         TagProfiler.observe(area.values(), positions, 0, positions.length, profile);
       } catch (MalformedException e) {

@@ -1,13 +1,14 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.btx.format.type.Limits;
-import io.btx.format.io.MalformedException;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.codec.UnsizedBlock;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.MalformedException;
+import io.btx.format.type.Limits;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The updates, deletes and inserts that esProc keeps apart from a table's frames. */
 final class ModifyArea {
   private static final int DELETE = 0xFF;
@@ -30,7 +31,8 @@ final class ModifyArea {
     this.fields = fields;
     int count = in.readCount();
     if ((long) count * fields > Limits.BLOCK_BYTES / Integer.BYTES) {
-      throw MalformedException.tooLarge(0, "a modify area with a number of values", Limits.BLOCK_BYTES / Integer.BYTES);
+      throw MalformedException.tooLarge(
+          0, "a modify area with a number of values", Limits.BLOCK_BYTES / Integer.BYTES);
     }
     rows = new long[count];
     actions = new int[count];
@@ -43,9 +45,14 @@ final class ModifyArea {
       if (action != DELETE && action != UPDATE && action != INSERT) {
         throw MalformedException.unknown(in.position() - 1, "the modification", action);
       }
-      boolean ordered = entry == 0 ? rows[0] >= 0 : rows[entry] > rows[entry - 1] || (rows[entry] == rows[entry - 1] && actions[entry - 1] == INSERT);
+      boolean ordered =
+          entry == 0
+              ? rows[0] >= 0
+              : rows[entry] > rows[entry - 1]
+                  || (rows[entry] == rows[entry - 1] && actions[entry - 1] == INSERT);
       if (!ordered || (action != INSERT && rows[entry] >= storedRows)) {
-        throw MalformedException.corrupt(in.position(), "the modify area names row " + (rows[entry] + 1) + " out of turn");
+        throw MalformedException.corrupt(
+            in.position(), "the modify area names row " + (rows[entry] + 1) + " out of turn");
       }
       if (action != DELETE) {
         in.locate(row, fields);
@@ -67,7 +74,13 @@ final class ModifyArea {
     }
     Chain chain = table.chain(link);
     try {
-      ModifyArea area = UnsizedBlock.parse(chain::prefix, chain.capacity(), Limits.BLOCK_BYTES, table.header().dialect(), in -> new ModifyArea(in, fields, table.table().rows()));
+      ModifyArea area =
+          UnsizedBlock.parse(
+              chain::prefix,
+              chain.capacity(),
+              Limits.BLOCK_BYTES,
+              table.header().dialect(),
+              in -> new ModifyArea(in, fields, table.table().rows()));
       return area.rows.length == 0 ? null : area;
     } catch (MalformedException e) {
       throw e.in(table.input(), link.first());
@@ -92,7 +105,9 @@ final class ModifyArea {
 
   /** How many more rows a group has than it stores. */
   int growth(StoredTable table, int group) {
-    return IntStream.range(firstEntry(table, group), firstEntry(table, group + 1)).map(entry -> actions[entry] == INSERT ? 1 : actions[entry] == DELETE ? -1 : 0).sum();
+    return IntStream.range(firstEntry(table, group), firstEntry(table, group + 1))
+        .map(entry -> actions[entry] == INSERT ? 1 : actions[entry] == DELETE ? -1 : 0)
+        .sum();
   }
 
   long row(int entry) {

@@ -1,9 +1,10 @@
 package io.btx.format.ctx;
 
-import io.btx.format.io.ByteSink;
-import io.btx.format.type.Limits;
 import io.btx.format.codec.Scalars;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.ByteSink;
+import io.btx.format.type.Limits;
+
 /**
  * What our metadata holds for the frames of a column that we wrote.
  *
@@ -19,7 +20,8 @@ record OwnFrames(int[] lengths, int[] crcs, int[] digitBytes, boolean[] strided)
   }
 
   static OwnFrames read(ValueInput in, int groups) {
-    OwnFrames frames = new OwnFrames(new int[groups], new int[groups], new int[groups], new boolean[groups]);
+    OwnFrames frames =
+        new OwnFrames(new int[groups], new int[groups], new int[groups], new boolean[groups]);
     for (int group = 0; group < groups; group++) {
       frames.lengths[group] = in.readInt(Limits.BLOCK_BYTES, "a frame's length");
       frames.crcs[group] = in.rawInt();

@@ -1,31 +1,33 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
-import io.btx.format.meta.Blob;
+import io.btx.format.codec.Scalars;
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.io.CorruptFileException;
-import java.util.HashMap;
-import java.io.IOException;
 import io.btx.format.io.Input;
-import java.util.stream.IntStream;
+import io.btx.format.meta.Blob;
+import io.btx.format.meta.FileMetadata;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.type.Names;
+import io.btx.format.type.Schema;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.btx.format.meta.Metadata;
-import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
-import io.btx.format.table.ReadOptions;
-import io.btx.format.codec.Scalars;
-import io.btx.format.type.Schema;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.btx.format.codec.ValueInput;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Our metadata in a ctx, and how much of it still holds.
  *
  * @param intact whether the header is as we wrote it; if not, esProc has saved it since
  * @param frames for each column of the metadata's schema, its {@link OwnFrames}
  */
-record Ownership(Metadata metadata, boolean intact, Blob[] frames, Map<String, Integer> columnsByName) {
+record Ownership(
+    FileMetadata metadata, boolean intact, Blob[] frames, Map<String, Integer> columnsByName) {
   /** Our public dictionary: full of nulls, so that esProc never makes the header grow for one. */
   static final byte[] FULL_DICTIONARY = fullDictionary();
 
@@ -37,18 +39,29 @@ record Ownership(Metadata metadata, boolean intact, Blob[] frames, Map<String, I
   }
 
   /** Returns null for a file that esProc made, even if it copied our pointer into it. */
-  static @Nullable Ownership of(Input input, CtxHeader header, ReadOptions options) throws IOException {
+  static @Nullable Ownership of(Input input, CtxHeader header, ReadOptions options)
+      throws IOException {
     CtxHeader.Area area = header.metadata();
     // esProc respells both counts when it saves. One damaged byte cannot.
     boolean unsaved = header.wideSpellings() > 0;
-    if (!unsaved && (area == null || header.base().columns().stream().noneMatch(column -> hasFullDictionary(header, column)))) {
+    if (!unsaved
+        && (area == null
+            || header.base().columns().stream()
+                .noneMatch(column -> hasFullDictionary(header, column)))) {
       return null;
     } else if (area == null || area.length() < 0) {
-      throw new CorruptFileException(input, CtxHeader.POINTER_OFFSET, "the pointer to the metadata is damaged");
+      throw new CorruptFileException(
+          input, CtxHeader.POINTER_OFFSET, "the pointer to the metadata is damaged");
     }
-    Metadata metadata = Metadata.read(input, area.start(), area.start() + area.length(), options);
+    FileMetadata metadata =
+        FileMetadata.read(input, area.start(), area.start() + area.length(), options);
     int headerCrc = metadata.section(ValueInput::rawInt);
-    Blob[] frames = metadata.section(in -> Stream.generate(() -> Blob.read(in)).limit(metadata.schema().size()).toArray(Blob[]::new));
+    Blob[] frames =
+        metadata.section(
+            in ->
+                Stream.generate(() -> Blob.read(in))
+                    .limit(metadata.schema().size())
+                    .toArray(Blob[]::new));
     if (unsaved && headerCrc != Bytes.crc32c(header.bytes(), 0, header.length())) {
       throw CorruptFileException.checksum(input, 0, "the header");
     } else if (unsaved && input.length() < header.fileSize()) {
@@ -64,12 +77,25 @@ record Ownership(Metadata metadata, boolean intact, Blob[] frames, Map<String, I
 
   /** The names that the header gives our columns: not empty, and no two alike. */
   static List<String> storedNames(Schema schema) {
-    return new Names(IntStream.range(0, schema.size()).mapToObj(i -> Names.orPosition(schema.field(i).name(), i)).toList(), true).list();
+    return new Names(
+            IntStream.range(0, schema.size())
+                .mapToObj(i -> Names.orPosition(schema.field(i).name(), i))
+                .toList(),
+            true)
+        .list();
   }
 
   private static boolean hasFullDictionary(CtxHeader header, CtxHeader.Column column) {
     int at = column.dictionary();
-    return at >= 0 && at + FULL_DICTIONARY.length <= header.length() && Arrays.equals(header.bytes(), at, at + FULL_DICTIONARY.length, FULL_DICTIONARY, 0, FULL_DICTIONARY.length);
+    return at >= 0
+        && at + FULL_DICTIONARY.length <= header.length()
+        && Arrays.equals(
+            header.bytes(),
+            at,
+            at + FULL_DICTIONARY.length,
+            FULL_DICTIONARY,
+            0,
+            FULL_DICTIONARY.length);
   }
 
   /** The column's place in the metadata's schema, or -1 if esProc added it. */
@@ -77,7 +103,10 @@ record Ownership(Metadata metadata, boolean intact, Blob[] frames, Map<String, I
     return columnsByName.getOrDefault(column.name(), -1);
   }
 
-  /** Whether the column's first frames are still ours. esProc empties the dictionary of one it rewrites. */
+  /**
+   * Whether the column's first frames are still ours. esProc empties the dictionary of one it
+   * rewrites.
+   */
   boolean keepsFrames(CtxHeader header, CtxHeader.Column column) {
     return indexOf(column) >= 0 && hasFullDictionary(header, column);
   }

@@ -1,21 +1,23 @@
 package io.btx.format.ctx;
 
+import static java.util.Objects.requireNonNull;
+
 import io.btx.format.codec.ColumnDecoder;
-import io.btx.format.table.ColumnRequest;
 import io.btx.format.codec.Dialect;
+import io.btx.format.codec.RowLocator;
+import io.btx.format.codec.TagProfiler;
+import io.btx.format.codec.ValueInput;
+import io.btx.format.io.MalformedException;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.SegmentReader;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.UnfitValueException;
+import io.btx.format.vector.Vector;
 import java.io.IOException;
 import java.util.List;
-import io.btx.format.io.MalformedException;
 import java.util.Map;
-import io.btx.format.codec.RowLocator;
-import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
-import io.btx.format.codec.TagProfiler;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.UnfitValueException;
-import io.btx.format.codec.ValueInput;
-import io.btx.format.vector.Vector;
-import static java.util.Objects.requireNonNull;
+
 /** Reads the row groups of a row-stored table. */
 final class RowGroupReader implements SegmentReader {
   private final StoredTable table;
@@ -35,7 +37,15 @@ final class RowGroupReader implements SegmentReader {
     this.table = table;
     this.requests = requests;
     this.plan = plan;
-    source = new FrameSource(table.input(), table.chain(table.table().rowData()), table.rowFrames(), null, false, plan, table.options().bufferBytes());
+    source =
+        new FrameSource(
+            table.input(),
+            table.chain(table.table().rowData()),
+            table.rowFrames(),
+            null,
+            false,
+            plan,
+            table.options().bufferBytes());
     in = new ValueInput(Dialect.row(requireNonNull(table.header().dialect().structs())));
     leadingFields = table.table().equals(table.header().base()) ? 1 : 2;
     locator = new RowLocator(leadingFields + table.table().columns().size());
@@ -49,8 +59,10 @@ final class RowGroupReader implements SegmentReader {
     if (rows > 0 && !requests.isEmpty()) {
       source.load(step, true, in);
       try {
-        if ((long) rows * (leadingFields + table.table().columns().size()) > in.remaining() || locator.locate(in, rows) != rows) {
-          throw MalformedException.corrupt(0, "the frame that starts here holds fewer than its " + rows + " rows");
+        if ((long) rows * (leadingFields + table.table().columns().size()) > in.remaining()
+            || locator.locate(in, rows) != rows) {
+          throw MalformedException.corrupt(
+              0, "the frame that starts here holds fewer than its " + rows + " rows");
         }
       } catch (MalformedException e) {
         throw e.at(table.input(), source.position(group));
@@ -66,18 +78,22 @@ final class RowGroupReader implements SegmentReader {
   @Override
   public Vector column(int column, Selection selection) throws IOException {
     try {
-      return decoders.get(column).decode(in, locator.positions(), locator.base(field(column)), selection);
+      return decoders
+          .get(column)
+          .decode(in, locator.positions(), locator.base(field(column)), selection);
     } catch (MalformedException e) {
       throw e.at(table.input(), source.position(group));
     } catch (UnfitValueException e) {
-      throw table.unfit(table.table().columns().get(Math.max(0, requests.get(column).column())).name(), group, e);
+      throw table.unfit(
+          table.table().columns().get(Math.max(0, requests.get(column).column())).name(), group, e);
     }
   }
 
   @Override
   public void observe(int column, TypeProfile profile) throws IOException {
     try {
-      TagProfiler.observe(in, locator.positions(), locator.base(field(column)), table.rows(group), profile);
+      TagProfiler.observe(
+          in, locator.positions(), locator.base(field(column)), table.rows(group), profile);
     } catch (MalformedException e) {
       throw e.at(table.input(), source.position(group));
     }

@@ -1,11 +1,12 @@
 package io.btx.format.ctx;
 
 import io.btx.format.codec.Dates;
-import java.io.IOException;
-import io.btx.format.io.MalformedException;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.codec.ObjectReader;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.MalformedException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column's segment chain.
  *

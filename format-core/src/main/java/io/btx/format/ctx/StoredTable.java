@@ -1,23 +1,24 @@
 package io.btx.format.ctx;
 
-import java.util.Arrays;
 import io.btx.format.codec.ColumnDecoder;
-import io.btx.format.table.ColumnRequest;
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.CorruptFileException;
 import io.btx.format.io.FormatException;
-import java.io.IOException;
 import io.btx.format.io.Input;
-import io.btx.format.type.Limits;
-import java.util.List;
 import io.btx.format.io.MalformedException;
-import io.btx.format.meta.Metadata;
-import org.jspecify.annotations.Nullable;
+import io.btx.format.io.ValueMismatchException;
+import io.btx.format.meta.FileMetadata;
+import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.ReadOptions;
 import io.btx.format.table.SegmentReader;
+import io.btx.format.type.Limits;
 import io.btx.format.type.Type;
 import io.btx.format.vector.UnfitValueException;
-import io.btx.format.codec.ValueInput;
-import io.btx.format.io.ValueMismatchException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A table's row groups as stored, before its modify area is applied. */
 final class StoredTable {
   private final Input input;
@@ -32,7 +33,13 @@ final class StoredTable {
   /** Where each frame of a row-stored table is. */
   private final long[] rowFrames;
 
-  StoredTable(Input input, CtxHeader header, CtxHeader.Table table, @Nullable Ownership ownership, ReadOptions options) throws IOException {
+  StoredTable(
+      Input input,
+      CtxHeader header,
+      CtxHeader.Table table,
+      @Nullable Ownership ownership,
+      ReadOptions options)
+      throws IOException {
     this.input = input;
     this.header = header;
     this.table = table;
@@ -40,7 +47,10 @@ final class StoredTable {
     this.options = options;
     Chain groupChain = chain(table.groupChain());
     if (table.groups() > groupChain.size() / Integer.BYTES) {
-      throw new CorruptFileException(input, table.groupChain().first(), "the header counts more row groups than the file lists");
+      throw new CorruptFileException(
+          input,
+          table.groupChain().first(),
+          "the header counts more row groups than the file lists");
     }
     firstRows = new long[table.groups() + 1];
     rowFrames = new long[header.rowStored() ? table.groups() : 0];
@@ -53,7 +63,13 @@ final class StoredTable {
       readGroups(groupChain.readAll());
     }
     if (firstRows[groups()] != table.rows()) {
-      throw new CorruptFileException(input, table.groupChain().first(), "the row groups hold " + firstRows[groups()] + " rows, but the header counts " + table.rows());
+      throw new CorruptFileException(
+          input,
+          table.groupChain().first(),
+          "the row groups hold "
+              + firstRows[groups()]
+              + " rows, but the header counts "
+              + table.rows());
     }
   }
 
@@ -65,7 +81,8 @@ final class StoredTable {
         if (rows < 0) {
           throw MalformedException.corrupt(in.position(), "a row group has " + rows + " rows");
         } else if (rows > Limits.GROUP_ROWS) {
-          throw MalformedException.tooLarge(in.position(), "a row group of " + rows + " rows,", Limits.GROUP_ROWS);
+          throw MalformedException.tooLarge(
+              in.position(), "a row group of " + rows + " rows,", Limits.GROUP_ROWS);
         }
         firstRows[group + 1] = firstRows[group] + rows;
         if (header.rowStored()) {
@@ -123,16 +140,20 @@ final class StoredTable {
 
   /** A decoder of esProc's values, or with {@code ownColumn} from 0 of that column's own. */
   ColumnDecoder decoder(int ownColumn, Type wanted) {
-    return Metadata.decoder(ownership == null ? null : ownership.metadata(), ownColumn, wanted, options);
+    return FileMetadata.decoder(
+        ownership == null ? null : ownership.metadata(), ownColumn, wanted, options);
   }
 
   /** Reads columns of {@link #table}; the column -1 is each row's parent, as a long. */
   SegmentReader reader(List<ColumnRequest> columns, int[] plan) throws IOException {
-    return header.rowStored() ? new RowGroupReader(this, columns, plan) : new ColumnGroupReader(this, columns, plan);
+    return header.rowStored()
+        ? new RowGroupReader(this, columns, plan)
+        : new ColumnGroupReader(this, columns, plan);
   }
 
   ValueMismatchException unfit(String column, int group, UnfitValueException cause) {
-    return ValueMismatchException.reading(input, column, firstRow(group) + cause.row() + 1, 0, cause.reason());
+    return ValueMismatchException.reading(
+        input, column, firstRow(group) + cause.row() + 1, 0, cause.reason());
   }
 
   /** Checks the chains that only esProc reads in a file of ours. */
@@ -140,9 +161,11 @@ final class StoredTable {
     long[] expected = firstRows.clone();
     readGroups(chain(table.groupChain()).readAll());
     if (!Arrays.equals(expected, firstRows)) {
-      throw new CorruptFileException(input, table.groupChain().first(), "the row counts do not agree with the metadata");
+      throw new CorruptFileException(
+          input, table.groupChain().first(), "the row counts do not agree with the metadata");
     }
-    for (CtxHeader.Column column : header.rowStored() ? List.<CtxHeader.Column>of() : table.columns()) {
+    for (CtxHeader.Column column :
+        header.rowStored() ? List.<CtxHeader.Column>of() : table.columns()) {
       SegmentChain.read(this, column);
     }
   }

@@ -1,26 +1,27 @@
 package io.btx.format.ctx;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.btx.format.io.CorruptFileException;
+import io.btx.format.io.Input;
 import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.ColumnStatistics;
-import io.btx.format.io.CorruptFileException;
 import io.btx.format.table.Description;
-import java.io.IOException;
-import io.btx.format.io.Input;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.table.ReadOptions;
 import io.btx.format.table.Segment;
 import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.table.StoredColumn;
 import io.btx.format.table.TableFile;
+import io.btx.format.type.Names;
 import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** A table and its supplement file: the rows of one, then those of the other. */
 final class SupplementedFile implements TableFile {
   private final TableFile main;
@@ -35,20 +36,35 @@ final class SupplementedFile implements TableFile {
   SupplementedFile(TableFile main, TableFile supplement) throws IOException {
     this.main = main;
     this.supplement = supplement;
-    Names names = new Names(supplement.columns().stream().map(StoredColumn::name).toList(), main.options().caseSensitive());
-    supplementColumns = main.columns().stream().mapToInt(column -> names.indexOf(column.name())).toArray();
-    if (supplementColumns.length != names.list().size() || Arrays.stream(supplementColumns).anyMatch(column -> column < 0)) {
+    Names names =
+        new Names(
+            supplement.columns().stream().map(StoredColumn::name).toList(),
+            main.options().caseSensitive());
+    supplementColumns =
+        main.columns().stream().mapToInt(column -> names.indexOf(column.name())).toArray();
+    if (supplementColumns.length != names.list().size()
+        || Arrays.stream(supplementColumns).anyMatch(column -> column < 0)) {
       supplement.close();
-      throw new CorruptFileException(supplement.input(), 0, "this supplement does not have the columns of " + main.input().name(), "If it is left over from an earlier table, delete it");
+      throw new CorruptFileException(
+          supplement.input(),
+          0,
+          "this supplement does not have the columns of " + main.input().name(),
+          "If it is left over from an earlier table, delete it");
     }
     for (int i = 0; i < supplementColumns.length; i++) {
       StoredColumn column = main.columns().get(i);
-      columns.add(new StoredColumn(column.name(), column.declared(), column.settled() && column.equals(supplement.columns().get(supplementColumns[i]))));
+      columns.add(
+          new StoredColumn(
+              column.name(),
+              column.declared(),
+              column.settled() && column.equals(supplement.columns().get(supplementColumns[i]))));
     }
     segments = new ArrayList<>(main.segments());
     // One split owns them all, so that a change to the supplement cannot fall between two tasks.
     for (Segment segment : supplement.segments()) {
-      segments.add(new Segment(segments.size(), main.input().length() - 1, segment.rows(), segment.proven()));
+      segments.add(
+          new Segment(
+              segments.size(), main.input().length() - 1, segment.rows(), segment.proven()));
     }
   }
 
@@ -93,8 +109,12 @@ final class SupplementedFile implements TableFile {
         supplementPlan.add(supplement.segments().get(index - mainSegments));
       }
     }
-    List<ColumnRequest> renumbered = requests.stream().map(request -> new ColumnRequest(supplementColumns[request.column()], request.type())).toList();
-    return new Either(main.reader(requests, mainPlan), supplement.reader(renumbered, supplementPlan), steps);
+    List<ColumnRequest> renumbered =
+        requests.stream()
+            .map(request -> new ColumnRequest(supplementColumns[request.column()], request.type()))
+            .toList();
+    return new Either(
+        main.reader(requests, mainPlan), supplement.reader(renumbered, supplementPlan), steps);
   }
 
   private static final class Either implements SegmentReader {

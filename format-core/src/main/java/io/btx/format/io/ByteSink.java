@@ -1,9 +1,10 @@
 package io.btx.format.io;
 
-import java.util.Arrays;
-import java.io.IOException;
 import io.btx.format.type.Limits;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
+
 /** A growing, padded buffer of big-endian numbers and bytes. */
 public final class ByteSink {
   private byte[] bytes = Bytes.padded(24);
@@ -32,9 +33,16 @@ public final class ByteSink {
 
   private void grow(long needed) {
     if (needed > Limits.BLOCK_BYTES) {
-      throw new IllegalArgumentException("One row or batch needs " + needed + " bytes, and the limit is " + Limits.BLOCK_BYTES + ". Split its largest values");
+      throw new IllegalArgumentException(
+          "One row or batch needs "
+              + needed
+              + " bytes, and the limit is "
+              + Limits.BLOCK_BYTES
+              + ". Split its largest values");
     }
-    bytes = Arrays.copyOf(bytes, (int) Math.min(Limits.BLOCK_BYTES, Math.max(needed, 2L * size)) + Bytes.PADDING);
+    bytes =
+        Arrays.copyOf(
+            bytes, (int) Math.min(Limits.BLOCK_BYTES, Math.max(needed, 2L * size)) + Bytes.PADDING);
   }
 
   public void putByte(int value) {

@@ -1,10 +1,11 @@
 package io.btx.format.io;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import java.util.zip.CRC32C;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+
 /** Unaligned access to byte arrays. Names without a suffix are big-endian, as the formats are. */
 public final class Bytes {
   /** Spare bytes at the end of every buffer, so that loops may load and store whole words. */

@@ -1,8 +1,9 @@
 package io.btx.format.io;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
+
 /** Whole reads and writes on a channel. */
 final class Channels {
   /** The JDK copies through a native buffer of the request's size, which should stay in cache. */
@@ -11,9 +12,12 @@ final class Channels {
   private Channels() {}
 
   /** Returns false if the file ends first. */
-  static boolean readFully(FileChannel channel, long position, byte[] into, int offset, int length) throws IOException {
+  static boolean readFully(FileChannel channel, long position, byte[] into, int offset, int length)
+      throws IOException {
     for (int done = 0; done < length; ) {
-      int read = channel.read(ByteBuffer.wrap(into, offset + done, Math.min(STEP, length - done)), position + done);
+      int read =
+          channel.read(
+              ByteBuffer.wrap(into, offset + done, Math.min(STEP, length - done)), position + done);
       if (read < 0) {
         return false;
       }
@@ -22,7 +26,8 @@ final class Channels {
     return true;
   }
 
-  static void writeFully(FileChannel channel, byte[] bytes, int offset, int length) throws IOException {
+  static void writeFully(FileChannel channel, byte[] bytes, int offset, int length)
+      throws IOException {
     for (int done = 0; done < length; ) {
       done += channel.write(ByteBuffer.wrap(bytes, offset + done, Math.min(STEP, length - done)));
     }

@@ -7,11 +7,13 @@ public final class CorruptFileException extends FormatException {
   }
 
   public CorruptFileException(Input file, long offset, String cause, String remedy) {
-    super("Cannot read " + file.name() + " at offset " + offset + ": " + cause + ". " + remedy + ".");
+    super(
+        "Cannot read " + file.name() + " at offset " + offset + ": " + cause + ". " + remedy + ".");
   }
 
   public static CorruptFileException cutShort(Input file, long needed) {
-    return new CorruptFileException(file, file.length(), "the file is cut short; it ends here but refers to offset " + needed);
+    return new CorruptFileException(
+        file, file.length(), "the file is cut short; it ends here but refers to offset " + needed);
   }
 
   public static CorruptFileException checksum(Input file, long offset, String what) {
@@ -19,6 +21,7 @@ public final class CorruptFileException extends FormatException {
   }
 
   public static CorruptFileException shrank(Input file, long offset) {
-    return new CorruptFileException(file, offset, "the file became shorter while it was being read", "Read it again");
+    return new CorruptFileException(
+        file, offset, "the file became shorter while it was being read", "Read it again");
   }
 }

@@ -2,9 +2,10 @@ package io.btx.format.io;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+
 /** A file that is read by position. */
 public interface Input extends Closeable {
   /** A stretch of the file and where to put it. */

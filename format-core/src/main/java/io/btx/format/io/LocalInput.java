@@ -1,10 +1,11 @@
 package io.btx.format.io;
 
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** A file on a local disk. */
 final class LocalInput implements Input {
   private final Path path;

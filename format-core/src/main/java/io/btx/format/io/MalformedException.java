@@ -1,10 +1,19 @@
 package io.btx.format.io;
 
-import java.util.HexFormat;
 import static java.util.Objects.requireNonNull;
-/** Bad bytes in a buffer. Whoever knows the buffer's file turns this into a {@link FormatException}. */
+
+import java.util.HexFormat;
+
+/**
+ * Bad bytes in a buffer. Whoever knows the buffer's file turns this into a {@link FormatException}.
+ */
 public final class MalformedException extends RuntimeException {
-  private enum Reason { CORRUPT, INCOMPLETE, UNKNOWN, TOO_LARGE }
+  private enum Reason {
+    CORRUPT,
+    INCOMPLETE,
+    UNKNOWN,
+    TOO_LARGE
+  }
 
   private final int position;
   private final Reason reason;
@@ -22,16 +31,21 @@ public final class MalformedException extends RuntimeException {
 
   /** The buffer ends inside an item. */
   public static MalformedException incomplete(int position) {
-    return new MalformedException(position, "the data is cut short inside a value", Reason.INCOMPLETE);
+    return new MalformedException(
+        position, "the data is cut short inside a value", Reason.INCOMPLETE);
   }
 
   /** A version, kind or tag that a later release may have introduced. */
   public static MalformedException unknown(int position, String what, int code) {
-    return new MalformedException(position, what + " 0x" + HexFormat.of().withUpperCase().toHexDigits((byte) code), Reason.UNKNOWN);
+    return new MalformedException(
+        position,
+        what + " 0x" + HexFormat.of().withUpperCase().toHexDigits((byte) code),
+        Reason.UNKNOWN);
   }
 
   public static MalformedException tooLarge(int position, String what, long limit) {
-    return new MalformedException(position, what + " above the limit of " + limit, Reason.TOO_LARGE);
+    return new MalformedException(
+        position, what + " above the limit of " + limit, Reason.TOO_LARGE);
   }
 
   public boolean isIncomplete() {
@@ -48,8 +62,15 @@ public final class MalformedException extends RuntimeException {
     String message = requireNonNull(getMessage());
     return switch (reason) {
       case CORRUPT, INCOMPLETE -> new CorruptFileException(file, offset, message);
-      case UNKNOWN -> new UnsupportedFileException(file, offset, message, "Unless the file is damaged, a newer release wrote it: upgrade this library");
-      case TOO_LARGE -> new UnsupportedFileException(file, offset, message, "Unless the file is damaged, write it again in smaller parts");
+      case UNKNOWN ->
+          new UnsupportedFileException(
+              file,
+              offset,
+              message,
+              "Unless the file is damaged, a newer release wrote it: upgrade this library");
+      case TOO_LARGE ->
+          new UnsupportedFileException(
+              file, offset, message, "Unless the file is damaged, write it again in smaller parts");
     };
   }
 }

@@ -3,6 +3,7 @@ package io.btx.format.io;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Serves a file's first bytes from memory, so that parsing a header costs one request. */
 public final class PrefetchedInput implements Input {
   private static final int PREFIX_BYTES = 16 << 10;

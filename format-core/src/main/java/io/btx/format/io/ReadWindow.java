@@ -1,6 +1,7 @@
 package io.btx.format.io;
 
 import java.io.IOException;
+
 /** A buffer over a stretch of a file that is read mostly forwards. */
 public final class ReadWindow {
   private final Input input;
@@ -27,7 +28,9 @@ public final class ReadWindow {
     return start + size;
   }
 
-  /** Loads a range, reading ahead no further than {@code horizon}, and returns its buffer offset. */
+  /**
+   * Loads a range, reading ahead no further than {@code horizon}, and returns its buffer offset.
+   */
   public int require(long position, int length, long horizon) throws IOException {
     if (position >= start && position + length <= end()) {
       return (int) (position - start);

@@ -2,16 +2,17 @@ package io.btx.format.io;
 
 import java.io.Closeable;
 import java.io.EOFException;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Holds a file's body until its header can be written: in memory while small, then in one
- * temporary file that the system removes when it is closed or the process dies.
+ * Holds a file's body until its header can be written: in memory while small, then in one temporary
+ * file that the system removes when it is closed or the process dies.
  */
 public final class Spool implements Closeable {
   private static final int MEMORY_BYTES = 8 << 20;
@@ -39,7 +40,13 @@ public final class Spool implements Closeable {
     }
     try {
       if (file == null) {
-        file = FileChannel.open(directory.resolve("btx-" + UUID.randomUUID() + ".spool"), StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        file =
+            FileChannel.open(
+                directory.resolve("btx-" + UUID.randomUUID() + ".spool"),
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
         drain(file);
         pending = new ByteSink();
       }
@@ -50,7 +57,13 @@ public final class Spool implements Closeable {
         Channels.writeFully(file, bytes.array(), 0, bytes.size());
       }
     } catch (IOException e) {
-      throw new IOException("Cannot spool to " + directory + ": " + e + ". It needs free space for the files being written", e);
+      throw new IOException(
+          "Cannot spool to "
+              + directory
+              + ": "
+              + e
+              + ". It needs free space for the files being written",
+          e);
     }
   }
 

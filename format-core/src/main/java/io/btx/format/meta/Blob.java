@@ -1,9 +1,10 @@
 package io.btx.format.meta;
 
-import io.btx.format.io.ByteSink;
-import io.btx.format.type.Limits;
 import io.btx.format.codec.Scalars;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.ByteSink;
+import io.btx.format.type.Limits;
+
 /** A checksummed stretch of the metadata area, placed from the area's start. */
 public record Blob(long offset, int length, int crc) {
   public static final Blob EMPTY = new Blob(0, 0, 0);

@@ -1,10 +1,11 @@
 package io.btx.format.meta;
 
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.vector.Order;
-import io.btx.format.codec.ValueInput;
 import io.btx.format.vector.Vector;
+
 /**
  * A Bloom filter whose every value sets five bits of one 64-bit word. With 16 bits a row, about one
  * absent value in 200 passes.

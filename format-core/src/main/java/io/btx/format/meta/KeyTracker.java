@@ -1,13 +1,14 @@
 package io.btx.format.meta;
 
-import java.util.Arrays;
 import io.btx.format.codec.EsprocOrder;
-import java.util.List;
-import io.btx.format.vector.Order;
-import io.btx.format.type.Schema;
-import java.util.Set;
 import io.btx.format.table.TableWriter;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
 /** Follows whether rows arrive in key order, in esProc's terms and in SQL's. */
 public final class KeyTracker {
   private final int[] columns;
@@ -21,7 +22,10 @@ public final class KeyTracker {
       throw new IllegalArgumentException("The key " + key + " names a column twice");
     }
     columns = key.stream().mapToInt(name -> TableWriter.scalarColumn(schema, name)).toArray();
-    lastKey = Arrays.stream(columns).mapToObj(column -> new Vector(schema.field(column).type())).toArray(Vector[]::new);
+    lastKey =
+        Arrays.stream(columns)
+            .mapToObj(column -> new Vector(schema.field(column).type()))
+            .toArray(Vector[]::new);
   }
 
   /** The positions of the key's columns. */
@@ -71,7 +75,10 @@ public final class KeyTracker {
       int order = EsprocOrder.compare(before[i], beforeRow, after[i], afterRow);
       esproc = esproc == 0 ? order : esproc;
       if (sql == 0) {
-        sql = before[i].isNull(beforeRow) || after[i].isNull(afterRow) ? order : Order.compare(before[i], beforeRow, after[i], afterRow);
+        sql =
+            before[i].isNull(beforeRow) || after[i].isNull(afterRow)
+                ? order
+                : Order.compare(before[i], beforeRow, after[i], afterRow);
       }
     }
     sorted &= esproc <= 0;

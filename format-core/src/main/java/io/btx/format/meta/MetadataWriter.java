@@ -1,21 +1,23 @@
 package io.btx.format.meta;
 
-import java.util.BitSet;
+import io.btx.format.codec.Scalars;
+import io.btx.format.codec.Strings;
 import io.btx.format.io.ByteSink;
-import java.io.Closeable;
+import io.btx.format.io.Spool;
+import io.btx.format.table.TableWriter;
+import io.btx.format.table.WriteOptions;
+import io.btx.format.type.Schema;
 import io.btx.format.vector.Extremes;
+import io.btx.format.vector.Vector;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import io.btx.format.codec.Scalars;
-import io.btx.format.type.Schema;
-import io.btx.format.io.Spool;
+import java.util.BitSet;
 import java.util.stream.Stream;
-import io.btx.format.codec.Strings;
-import io.btx.format.table.TableWriter;
-import io.btx.format.vector.Vector;
-import io.btx.format.table.WriteOptions;
+
 /**
- * Builds the metadata area: blobs, then the directory, then a trailer. docs/format.md has the bytes.
+ * Builds the metadata area: blobs, then the directory, then a trailer. docs/format.md has the
+ * bytes.
  */
 public final class MetadataWriter implements Closeable {
   private final Schema schema;
@@ -33,7 +35,9 @@ public final class MetadataWriter implements Closeable {
     this.schema = schema;
     this.options = options;
     key = new KeyTracker(schema, options.key());
-    options.bloomFilterColumns().forEach(name -> bloomColumns.set(TableWriter.scalarColumn(schema, name)));
+    options
+        .bloomFilterColumns()
+        .forEach(name -> bloomColumns.set(TableWriter.scalarColumn(schema, name)));
     statistics = Stream.generate(ByteSink::new).limit(schema.size()).toArray(ByteSink[]::new);
     blobs = new Spool(options.spoolDirectory());
   }
@@ -86,7 +90,7 @@ public final class MetadataWriter implements Closeable {
 
   /** The bytes that {@link #writeTo} will write, given the size of the format's own section. */
   public long size(int sectionBytes) {
-    return blobs.size() + directory.size() + sectionBytes + Metadata.TRAILER_BYTES;
+    return blobs.size() + directory.size() + sectionBytes + FileMetadata.TRAILER_BYTES;
   }
 
   public void writeTo(OutputStream out, ByteSink section) throws IOException {
@@ -95,9 +99,9 @@ public final class MetadataWriter implements Closeable {
     int length = directory.size();
     directory.putLong(blobs.size());
     directory.putInt(length);
-    directory.putInt(Metadata.VERSION);
+    directory.putInt(FileMetadata.VERSION);
     directory.putInt(directory.crc32c());
-    directory.putInt(Metadata.MAGIC);
+    directory.putInt(FileMetadata.MAGIC);
     directory.writeTo(out);
   }
 

@@ -1,21 +1,25 @@
 package io.btx.format.meta;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.btx.format.codec.Scalars;
+import io.btx.format.codec.Strings;
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
+import io.btx.format.io.MalformedException;
 import io.btx.format.type.Field;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Limits;
-import java.util.List;
-import io.btx.format.io.MalformedException;
-import io.btx.format.codec.Scalars;
-import io.btx.format.codec.Strings;
 import io.btx.format.type.Type;
-import io.btx.format.codec.ValueInput;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /** A schema as tagged values. */
 final class SchemaCodec {
   private static final Kind[] KINDS = Kind.values();
-  private static final List<Type> PLAIN = Arrays.stream(KINDS).map(kind -> Type.of(kind == Kind.DECIMAL || kind.isNested() ? Kind.NULL : kind)).toList();
+  private static final List<Type> PLAIN =
+      Arrays.stream(KINDS)
+          .map(kind -> Type.of(kind == Kind.DECIMAL || kind.isNested() ? Kind.NULL : kind))
+          .toList();
 
   private SchemaCodec() {}
 
@@ -46,7 +50,11 @@ final class SchemaCodec {
       String fieldAnnotation = in.readText();
       String typeAnnotation = in.readText();
       Type type = readType(in, depth);
-      fields.add(new Field(name, typeAnnotation.isEmpty() ? type : type.annotated(typeAnnotation), fieldAnnotation));
+      fields.add(
+          new Field(
+              name,
+              typeAnnotation.isEmpty() ? type : type.annotated(typeAnnotation),
+              fieldAnnotation));
     }
     return fields;
   }

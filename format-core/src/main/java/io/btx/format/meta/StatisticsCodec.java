@@ -1,15 +1,16 @@
 package io.btx.format.meta;
 
-import java.util.Arrays;
+import io.btx.format.codec.Scalars;
+import io.btx.format.codec.ValueInput;
 import io.btx.format.io.ByteSink;
 import io.btx.format.table.ColumnStatistics;
-import io.btx.format.vector.Extremes;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import io.btx.format.codec.Scalars;
 import io.btx.format.type.Type;
-import io.btx.format.codec.ValueInput;
+import io.btx.format.vector.Extremes;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** One column's null count, bounds and Bloom filter for each segment, as tagged values. */
 final class StatisticsCodec {
   /** Longer strings and binaries are cut to bounds of this length. */
@@ -47,13 +48,19 @@ final class StatisticsCodec {
     out.put(bytes, Vector.start(span), Math.min(Vector.length(span), BOUND_BYTES));
   }
 
-  static ColumnStatistics read(ValueInput in, Type type, int[] segmentRows, boolean bloomFilters, Blobs blobs) {
+  static ColumnStatistics read(
+      ValueInput in, Type type, int[] segmentRows, boolean bloomFilters, Blobs blobs) {
     Blob[] filters = new Blob[segmentRows.length];
-    ColumnStatistics.Membership membership = (segment, hashes) -> {
-      ValueInput filter = blobs.load(filters[segment]);
-      return Arrays.stream(hashes).anyMatch(hash -> BloomFilter.mayHold(filter, hash));
-    };
-    ColumnStatistics statistics = ColumnStatistics.unknown(type, segmentRows.length, bloomFilters ? membership : ColumnStatistics.Membership.UNKNOWN);
+    ColumnStatistics.Membership membership =
+        (segment, hashes) -> {
+          ValueInput filter = blobs.load(filters[segment]);
+          return Arrays.stream(hashes).anyMatch(hash -> BloomFilter.mayHold(filter, hash));
+        };
+    ColumnStatistics statistics =
+        ColumnStatistics.unknown(
+            type,
+            segmentRows.length,
+            bloomFilters ? membership : ColumnStatistics.Membership.UNKNOWN);
     for (int segment = 0; segment < segmentRows.length; segment++) {
       int nulls = in.readInt(segmentRows[segment], "a count of nulls");
       statistics.nulls()[segment] = nulls;

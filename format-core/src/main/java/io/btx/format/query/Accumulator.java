@@ -1,9 +1,10 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
-import java.io.IOException;
 import io.btx.format.table.Segment;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+
 /** The state of one aggregate function for every group. */
 abstract class Accumulator {
   /** The selected rows of a batch and the group of each; {@code single} if that is always 0. */
@@ -39,6 +40,8 @@ abstract class Accumulator {
   }
 
   static long[] grown(long[] array, int length) {
-    return array.length >= length ? array : Arrays.copyOf(array, Math.max(length, 2 * array.length));
+    return array.length >= length
+        ? array
+        : Arrays.copyOf(array, Math.max(length, 2 * array.length));
   }
 }

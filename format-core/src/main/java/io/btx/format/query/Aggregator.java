@@ -1,17 +1,21 @@
 package io.btx.format.query;
 
+import io.btx.format.table.ColumnStatistics;
+import io.btx.format.table.Segment;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Vector;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.btx.format.table.ColumnStatistics;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import io.btx.format.type.Schema;
-import io.btx.format.table.Segment;
 import java.util.stream.Stream;
-import io.btx.format.vector.Vector;
-/** Computes an {@link Aggregation} in bounded memory: when it {@link #isFull}, take its rows and go on. */
+
+/**
+ * Computes an {@link Aggregation} in bounded memory: when it {@link #isFull}, take its rows and go
+ * on.
+ */
 public final class Aggregator {
   private static final int MAX_GROUPS = 1 << 18;
   private static final long MAX_BYTES = 32 << 20;
@@ -29,11 +33,16 @@ public final class Aggregator {
     Map<Operand, Evaluator> shared = new HashMap<>();
     for (Aggregation.Function function : aggregation.functions()) {
       if (function instanceof Aggregation.Sum sum) {
-        accumulators.add(new SumAccumulator(Evaluator.of(sum.operand(), shared), sum.type(), this::duplicate));
+        accumulators.add(
+            new SumAccumulator(Evaluator.of(sum.operand(), shared), sum.type(), this::duplicate));
       } else if (function instanceof Aggregation.Extreme extreme) {
-        accumulators.add(new ExtremeAccumulator(extreme.column(), extreme.max(), columns.field(extreme.column()).type()));
+        accumulators.add(
+            new ExtremeAccumulator(
+                extreme.column(), extreme.max(), columns.field(extreme.column()).type()));
       } else {
-        accumulators.add(new CountAccumulator(function instanceof Aggregation.Count count ? count.column() : -1));
+        accumulators.add(
+            new CountAccumulator(
+                function instanceof Aggregation.Count count ? count.column() : -1));
       }
     }
     grow();
@@ -86,7 +95,8 @@ public final class Aggregator {
     for (int k = 0; k < key.length; k++) {
       ColumnStatistics statistics = bounds.of(keyColumns[k], segment);
       int nulls = statistics == null ? -1 : statistics.nulls()[segment.index()];
-      if (statistics == null || !(nulls == segment.rows() || (nulls == 0 && statistics.isConstant(segment.index())))) {
+      if (statistics == null
+          || !(nulls == segment.rows() || (nulls == 0 && statistics.isConstant(segment.index())))) {
         return false;
       }
       key[k] = statistics.min();
@@ -109,7 +119,9 @@ public final class Aggregator {
 
   public boolean isFull() {
     long bytes = (long) table.size() * 2 * Long.BYTES * (keyColumns.length + accumulators.size());
-    bytes += Arrays.stream(table.keys()).mapToLong(Vector::variableBytes).sum() + accumulators.stream().mapToLong(Accumulator::variableBytes).sum();
+    bytes +=
+        Arrays.stream(table.keys()).mapToLong(Vector::variableBytes).sum()
+            + accumulators.stream().mapToLong(Accumulator::variableBytes).sum();
     return table.size() >= MAX_GROUPS || bytes >= MAX_BYTES;
   }
 
@@ -120,7 +132,10 @@ public final class Aggregator {
 
   /** The keys and then the functions, valid until the next change. */
   public List<Vector> result() {
-    return Stream.concat(Arrays.stream(table.keys()), accumulators.stream().map(accumulator -> accumulator.result(groupRows, table.size()))).toList();
+    return Stream.concat(
+            Arrays.stream(table.keys()),
+            accumulators.stream().map(accumulator -> accumulator.result(groupRows, table.size())))
+        .toList();
   }
 
   public void clear() {

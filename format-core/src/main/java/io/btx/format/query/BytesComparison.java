@@ -2,6 +2,7 @@ package io.btx.format.query;
 
 import io.btx.format.table.ColumnStatistics;
 import io.btx.format.vector.Vector;
+
 /** A string, binary or wide decimal below or above a literal. */
 final class BytesComparison extends ValueTest {
   private final Comparison comparison;
@@ -26,8 +27,12 @@ final class BytesComparison extends ValueTest {
 
   @Override
   Verdict judgeValues(ColumnStatistics statistics, int segment) {
-    boolean minHolds = comparison.holds(statistics.min().isNull(segment) ? -1 : literal.compare(statistics.min(), segment, 0));
-    boolean maxHolds = comparison.holds(statistics.max().isNull(segment) ? 1 : literal.compare(statistics.max(), segment, 0));
+    boolean minHolds =
+        comparison.holds(
+            statistics.min().isNull(segment) ? -1 : literal.compare(statistics.min(), segment, 0));
+    boolean maxHolds =
+        comparison.holds(
+            statistics.max().isNull(segment) ? 1 : literal.compare(statistics.max(), segment, 0));
     return minHolds != maxHolds ? Verdict.SOME : minHolds ? Verdict.ALL : Verdict.NONE;
   }
 

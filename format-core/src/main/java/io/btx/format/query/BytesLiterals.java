@@ -1,16 +1,22 @@
 package io.btx.format.query;
 
 import io.btx.format.io.Bytes;
-import java.util.stream.IntStream;
-import io.btx.format.vector.Order;
-import java.io.Serializable;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.io.Serializable;
+import java.util.stream.IntStream;
+
 /** Byte strings in a form that can be serialized, and read as a vector. */
 record BytesLiterals(Type type, byte[] bytes, long[] spans) implements Serializable {
   /** Sorts the values. */
   static BytesLiterals of(Vector literals) {
-    long[] spans = IntStream.range(0, literals.size()).boxed().sorted((a, b) -> Order.compare(literals, a, literals, b)).mapToLong(row -> literals.values()[row]).toArray();
+    long[] spans =
+        IntStream.range(0, literals.size())
+            .boxed()
+            .sorted((a, b) -> Order.compare(literals, a, literals, b))
+            .mapToLong(row -> literals.values()[row])
+            .toArray();
     return new BytesLiterals(literals.type(), literals.bytes().clone(), spans);
   }
 
@@ -28,6 +34,8 @@ record BytesLiterals(Type type, byte[] bytes, long[] spans) implements Serializa
   }
 
   boolean matches(int literal, byte[] other, long span) {
-    return Vector.length(span) == Vector.length(spans[literal]) && Bytes.equal(other, Vector.start(span), bytes, Vector.start(spans[literal]), Vector.length(span));
+    return Vector.length(span) == Vector.length(spans[literal])
+        && Bytes.equal(
+            other, Vector.start(span), bytes, Vector.start(spans[literal]), Vector.length(span));
   }
 }

@@ -2,9 +2,10 @@ package io.btx.format.query;
 
 import io.btx.format.io.Bytes;
 import io.btx.format.table.ColumnStatistics;
+import io.btx.format.vector.Vector;
 import java.io.IOException;
 import java.util.stream.IntStream;
-import io.btx.format.vector.Vector;
+
 /** A string, binary or wide decimal that is one of a list. */
 final class BytesSet extends ValueTest {
   private final BytesLiterals literals;
@@ -22,7 +23,8 @@ final class BytesSet extends ValueTest {
   }
 
   private int slot(byte[] bytes, long span) {
-    int slot = (int) Bytes.hash(bytes, Vector.start(span), Vector.length(span)) & (slots.length - 1);
+    int slot =
+        (int) Bytes.hash(bytes, Vector.start(span), Vector.length(span)) & (slots.length - 1);
     while (slots[slot] != 0 && !literals.matches(slots[slot] - 1, bytes, span)) {
       slot = (slot + 1) & (slots.length - 1);
     }
@@ -33,15 +35,23 @@ final class BytesSet extends ValueTest {
   int select(Vector flat, int[] rows, int count, int[] kept) {
     byte[] bytes = flat.bytes();
     long[] spans = flat.values();
-    // For a single literal, its first bytes rule out nearly every row with a branch that is predictable.
+    // For a single literal, its first bytes rule out nearly every row with a branch that is
+    // predictable.
     boolean single = literals.size() == 1;
     int headLength = single ? Vector.length(literals.spans()[0]) : 0;
-    long head = single ? Bytes.prefixLe(literals.bytes(), Vector.start(literals.spans()[0]), headLength) : 0;
+    long head =
+        single
+            ? Bytes.prefixLe(literals.bytes(), Vector.start(literals.spans()[0]), headLength)
+            : 0;
     int size = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
       long span = spans[row];
-      boolean found = single ? Bytes.prefixLe(bytes, Vector.start(span), headLength) == head && literals.matches(0, bytes, span) : slots[slot(bytes, span)] != 0;
+      boolean found =
+          single
+              ? Bytes.prefixLe(bytes, Vector.start(span), headLength) == head
+                  && literals.matches(0, bytes, span)
+              : slots[slot(bytes, span)] != 0;
       if (found != negated) {
         kept[size++] = row;
       }
@@ -52,13 +62,23 @@ final class BytesSet extends ValueTest {
   @Override
   Verdict judgeValues(ColumnStatistics statistics, int segment) throws IOException {
     int first = statistics.min().isNull(segment) ? 0 : countBelow(statistics.min(), segment, 0);
-    int end = statistics.max().isNull(segment) ? literals.size() : countBelow(statistics.max(), segment, -1);
+    int end =
+        statistics.max().isNull(segment)
+            ? literals.size()
+            : countBelow(statistics.max(), segment, -1);
     if (first >= end) {
       return Verdict.NONE;
     } else if (statistics.isConstant(segment)) {
       return Verdict.ALL;
     }
-    return negated || end - first > NumberSet.MAX_BLOOM_PROBES || statistics.membership().mayHoldAny(segment, IntStream.range(first, end).mapToLong(literals::hash).toArray()) ? Verdict.SOME : Verdict.NONE;
+    return negated
+            || end - first > NumberSet.MAX_BLOOM_PROBES
+            || statistics
+                .membership()
+                .mayHoldAny(
+                    segment, IntStream.range(first, end).mapToLong(literals::hash).toArray())
+        ? Verdict.SOME
+        : Verdict.NONE;
   }
 
   /** How many literals the bound exceeds; with a margin of -1, also those that it equals. */

@@ -1,11 +1,12 @@
 package io.btx.format.query;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.btx.format.vector.Order;
 import io.btx.format.table.Segment;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.stream.IntStream;
+
 /** A comparison of two columns of one scalar type. */
 final class ColumnComparison extends Predicate {
   private final int left;
@@ -24,11 +25,14 @@ final class ColumnComparison extends Predicate {
   }
 
   @Override
-  void filter(Batch batch, Selection selection) throws IOException {
+  void filter(Columns batch, Selection selection) throws IOException {
     Vector a = flat(batch.column(left), selection);
     Vector b = flat(batch.column(right), selection);
     // Bit 0 says whether "less" passes, bit 1 "equal", and bit 2 "greater".
-    int passing = (comparison.holds(-1) ? 1 : 0) | (comparison.holds(0) ? 2 : 0) | (comparison.holds(1) ? 4 : 0);
+    int passing =
+        (comparison.holds(-1) ? 1 : 0)
+            | (comparison.holds(0) ? 2 : 0)
+            | (comparison.holds(1) ? 4 : 0);
     boolean plain = !a.type().isBytes() && !a.type().kind().isFloating();
     int[] rows = selection.rows();
     int[] kept = selection.narrowing();
@@ -36,7 +40,10 @@ final class ColumnComparison extends Predicate {
     for (int i = 0; i < selection.count(); i++) {
       int row = rows[i];
       if (!a.isNull(row) && !b.isNull(row)) {
-        int order = plain ? sign(a.values()[row], b.values()[row]) : Integer.signum(Order.compare(a, row, b, row));
+        int order =
+            plain
+                ? sign(a.values()[row], b.values()[row])
+                : Integer.signum(Order.compare(a, row, b, row));
         kept[size] = row;
         size += passing >> (order + 1) & 1;
       }
@@ -52,7 +59,9 @@ final class ColumnComparison extends Predicate {
   }
 
   private static Vector flat(Vector vector, Selection selection) {
-    return vector.dictionary() == null ? vector : vector.compact(Selection.all(selection.total()), new Vector(vector.type()));
+    return vector.dictionary() == null
+        ? vector
+        : vector.compact(Selection.all(selection.total()), new Vector(vector.type()));
   }
 
   @Override

@@ -1,16 +1,17 @@
 package io.btx.format.query;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import io.btx.format.table.Segment;
+import io.btx.format.vector.Selection;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.btx.format.table.Segment;
-import io.btx.format.vector.Selection;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** All of several predicates. */
 final class Conjunction extends Predicate {
   private final List<Predicate> parts;
@@ -31,8 +32,13 @@ final class Conjunction extends Predicate {
       }
     }
     parts.addAll(ranges.values());
-    Set<Integer> tested = parts.stream().filter(part -> part instanceof ValueTest || part instanceof ColumnComparison).flatMap(part -> part.columns().boxed()).collect(Collectors.toSet());
-    parts.removeIf(part -> part instanceof NullTest test && test.negated && tested.contains(test.column));
+    Set<Integer> tested =
+        parts.stream()
+            .filter(part -> part instanceof ValueTest || part instanceof ColumnComparison)
+            .flatMap(part -> part.columns().boxed())
+            .collect(Collectors.toSet());
+    parts.removeIf(
+        part -> part instanceof NullTest test && test.negated && tested.contains(test.column));
     parts.sort(Comparator.comparingInt(Predicate::cost));
     return parts.size() == 1 ? parts.get(0) : new Conjunction(parts);
   }
@@ -47,7 +53,7 @@ final class Conjunction extends Predicate {
   }
 
   @Override
-  void filter(Batch batch, Selection selection) throws IOException {
+  void filter(Columns batch, Selection selection) throws IOException {
     for (int i = 0; i < parts.size() && selection.count() > 0; i++) {
       parts.get(i).filter(batch, selection);
     }

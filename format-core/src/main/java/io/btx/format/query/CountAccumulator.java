@@ -1,13 +1,14 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
-import io.btx.format.type.Kind;
-import java.util.Objects;
 import io.btx.format.table.Segment;
+import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+
 /** Counts rows, or a column's values. It keeps only the nulls, so a column without any is free. */
 final class CountAccumulator extends Accumulator {
   private final int column;

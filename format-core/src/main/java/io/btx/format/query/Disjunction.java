@@ -1,10 +1,11 @@
 package io.btx.format.query;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.btx.format.table.Segment;
 import io.btx.format.vector.Selection;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Any of several predicates. */
 final class Disjunction extends Predicate {
   private final List<Predicate> parts;
@@ -19,7 +20,7 @@ final class Disjunction extends Predicate {
   }
 
   @Override
-  void filter(Batch batch, Selection selection) throws IOException {
+  void filter(Columns batch, Selection selection) throws IOException {
     boolean[] passed = new boolean[selection.total()];
     Selection trial = new Selection();
     for (Predicate part : parts) {

@@ -1,16 +1,18 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static java.util.Objects.requireNonNull;
+
 import io.btx.format.io.Bytes;
-import java.io.IOException;
 import io.btx.format.type.Kind;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Computes an {@link Operand} for a batch in long arithmetic, or for one row without bounds. */
 final class Evaluator {
   private final Operand operand;
@@ -30,7 +32,10 @@ final class Evaluator {
   static Evaluator of(Operand operand, Map<Operand, Evaluator> shared) {
     Evaluator evaluator = shared.get(operand);
     if (evaluator == null) {
-      evaluator = operand instanceof Operand.Arithmetic step ? new Evaluator(operand, of(step.left(), shared), of(step.right(), shared)) : new Evaluator(operand, null, null);
+      evaluator =
+          operand instanceof Operand.Arithmetic step
+              ? new Evaluator(operand, of(step.left(), shared), of(step.right(), shared))
+              : new Evaluator(operand, null, null);
       shared.put(operand, evaluator);
     }
     return evaluator;
@@ -72,7 +77,13 @@ final class Evaluator {
       multiply(a.values(), b.values(), count, own.values());
     } else {
       long sign = step.operator() == Operand.Operator.ADD ? 1 : -1;
-      add(a.values(), factor(step.left()).longValueExact(), b.values(), sign * factor(step.right()).longValueExact(), count, own.values());
+      add(
+          a.values(),
+          factor(step.left()).longValueExact(),
+          b.values(),
+          sign * factor(step.right()).longValueExact(),
+          count,
+          own.values());
     }
     if (a.hasNulls() || b.hasNulls()) {
       for (int i = 0; i < count; i++) {
@@ -82,7 +93,11 @@ final class Evaluator {
       }
     }
     int bits = bits(operand.type());
-    return bits >= Long.SIZE - 1 || Arrays.stream(own.values(), 0, count).allMatch(value -> (value ^ (value >> 63)) >>> bits == 0) ? own : null;
+    return bits >= Long.SIZE - 1
+            || Arrays.stream(own.values(), 0, count)
+                .allMatch(value -> (value ^ (value >> 63)) >>> bits == 0)
+        ? own
+        : null;
   }
 
   private @Nullable Vector narrow(Vector wide, int count) {
@@ -94,7 +109,8 @@ final class Evaluator {
       } else if (Vector.length(span) > Long.BYTES) {
         return null;
       } else {
-        own.setLong(i, Bytes.getLong(wide.bytes(), Vector.start(span)) >> (64 - 8 * Vector.length(span)));
+        own.setLong(
+            i, Bytes.getLong(wide.bytes(), Vector.start(span)) >> (64 - 8 * Vector.length(span)));
       }
     }
     return own;
@@ -117,7 +133,9 @@ final class Evaluator {
     return BigInteger.TEN.pow(operand.type().scale() - term.type().scale());
   }
 
-  /** The magnitude bits of an integer type. A decimal step's type holds any long that it can yield. */
+  /**
+   * The magnitude bits of an integer type. A decimal step's type holds any long that it can yield.
+   */
   private static int bits(Type type) {
     return switch (type.kind()) {
       case BYTE -> 7;
@@ -145,14 +163,19 @@ final class Evaluator {
     if (a == null || b == null) {
       return null;
     }
-    BigInteger value = switch (step.operator()) {
-      case MULTIPLY -> a.multiply(b);
-      case ADD -> a.multiply(factor(step.left())).add(b.multiply(factor(step.right())));
-      case SUBTRACT -> a.multiply(factor(step.left())).subtract(b.multiply(factor(step.right())));
-    };
+    BigInteger value =
+        switch (step.operator()) {
+          case MULTIPLY -> a.multiply(b);
+          case ADD -> a.multiply(factor(step.left())).add(b.multiply(factor(step.right())));
+          case SUBTRACT ->
+              a.multiply(factor(step.left())).subtract(b.multiply(factor(step.right())));
+        };
     Type type = operand.type();
-    if (type.kind() == Kind.DECIMAL ? new BigDecimal(value).precision() > type.precision() : value.bitLength() > bits(type)) {
-      throw new ArithmeticException(new BigDecimal(value, type.scale()).toPlainString() + " overflows " + type);
+    if (type.kind() == Kind.DECIMAL
+        ? new BigDecimal(value).precision() > type.precision()
+        : value.bitLength() > bits(type)) {
+      throw new ArithmeticException(
+          new BigDecimal(value, type.scale()).toPlainString() + " overflows " + type);
     }
     return value;
   }

@@ -1,13 +1,15 @@
 package io.btx.format.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.btx.format.table.ColumnStatistics;
-import io.btx.format.vector.Extremes;
-import java.io.IOException;
-import io.btx.format.vector.Order;
 import io.btx.format.table.Segment;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Extremes;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+
 /** The minimum or the maximum. */
 final class ExtremeAccumulator extends Accumulator {
   private final int column;
@@ -48,7 +50,8 @@ final class ExtremeAccumulator extends Accumulator {
   }
 
   private void offer(int group, Vector values, int row) {
-    if (!values.isNull(row) && (best.isNull(group) || Order.compare(values, row, best, group) * direction > 0)) {
+    if (!values.isNull(row)
+        && (best.isNull(group) || Order.compare(values, row, best, group) * direction > 0)) {
       best.nulls()[group] = false;
       best.copy(group, values, row);
     }
@@ -57,7 +60,9 @@ final class ExtremeAccumulator extends Accumulator {
   @Override
   boolean isAnsweredBy(Bounds bounds, Segment segment) throws IOException {
     ColumnStatistics statistics = bounds.of(column, segment);
-    return statistics != null && (statistics.exact()[segment.index()] || statistics.nulls()[segment.index()] == segment.rows());
+    return statistics != null
+        && (statistics.exact()[segment.index()]
+            || statistics.nulls()[segment.index()] == segment.rows());
   }
 
   @Override

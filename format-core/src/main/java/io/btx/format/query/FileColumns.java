@@ -1,23 +1,26 @@
 package io.btx.format.query;
 
-import java.util.ArrayList;
 import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.ColumnStatistics;
-import io.btx.format.type.Field;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.btx.format.type.Schema;
 import io.btx.format.table.Segment;
 import io.btx.format.table.StoredColumn;
 import io.btx.format.table.TableFile;
+import io.btx.format.type.Field;
+import io.btx.format.type.Names;
+import io.btx.format.type.Schema;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
-/** Where each of a query's columns comes from in one file: stored there, or the same in every row. */
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each of a query's columns comes from in one file: stored there, or the same in every row.
+ */
 final class FileColumns implements Bounds {
   private final TableFile file;
   private final List<ColumnRequest> requests = new ArrayList<>();
@@ -32,7 +35,10 @@ final class FileColumns implements Bounds {
     this.file = file;
     sources = new int[columns.size()];
     constants = new Vector[columns.size()];
-    Names names = new Names(file.columns().stream().map(StoredColumn::name).toList(), file.options().caseSensitive());
+    Names names =
+        new Names(
+            file.columns().stream().map(StoredColumn::name).toList(),
+            file.options().caseSensitive());
     for (int column = 0; column < sources.length; column++) {
       Field field = columns.field(column);
       int stored = given.containsKey(column) ? -1 : names.indexOf(field.name());
@@ -40,7 +46,10 @@ final class FileColumns implements Bounds {
       if (stored >= 0) {
         requests.add(new ColumnRequest(stored, field.type()));
       } else {
-        constants[column] = given.containsKey(column) ? given.get(column) : Values.vectorOf(field.type(), (Object) null);
+        constants[column] =
+            given.containsKey(column)
+                ? given.get(column)
+                : Values.vectorOf(field.type(), (Object) null);
       }
     }
   }
@@ -62,17 +71,24 @@ final class FileColumns implements Bounds {
     Optional<ColumnStatistics> known = statistics.get(column);
     if (known == null) {
       Vector constant = constants[column];
-      known = Optional.ofNullable(constant == null ? file.statistics(requests.get(sources[column])) : statisticsOf(constant));
+      known =
+          Optional.ofNullable(
+              constant == null
+                  ? file.statistics(requests.get(sources[column]))
+                  : statisticsOf(constant));
       statistics.put(column, known);
     }
     return known.isPresent() && known.get().covers(segment) ? known.get() : null;
   }
 
   private ColumnStatistics statisticsOf(Vector constant) {
-    ColumnStatistics all = ColumnStatistics.unknown(constant.type(), file.segments().size(), ColumnStatistics.Membership.UNKNOWN);
+    ColumnStatistics all =
+        ColumnStatistics.unknown(
+            constant.type(), file.segments().size(), ColumnStatistics.Membership.UNKNOWN);
     for (Segment segment : file.segments()) {
       int index = segment.index();
-      all.nulls()[index] = !constant.isNull(0) ? 0 : segment.rows() > Integer.MAX_VALUE ? -1 : (int) segment.rows();
+      all.nulls()[index] =
+          !constant.isNull(0) ? 0 : segment.rows() > Integer.MAX_VALUE ? -1 : (int) segment.rows();
       all.min().copy(index, constant, 0);
       all.max().copy(index, constant, 0);
       all.exact()[index] = !constant.isNull(0);

@@ -1,15 +1,16 @@
 package io.btx.format.query;
 
+import io.btx.format.table.Segment;
+import io.btx.format.type.Kind;
+import io.btx.format.type.Schema;
+import io.btx.format.type.Type;
+import io.btx.format.vector.Selection;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.io.IOException;
-import io.btx.format.type.Kind;
 import java.util.List;
-import io.btx.format.type.Schema;
-import io.btx.format.table.Segment;
-import io.btx.format.vector.Selection;
-import io.btx.format.type.Type;
+
 /** The parts of a filter, run cheapest and most selective first as far as earlier batches tell. */
 final class FilterOrder {
   private final List<Part> parts = new ArrayList<>();
@@ -25,7 +26,11 @@ final class FilterOrder {
     Part(Predicate predicate, Schema schema) {
       this.predicate = predicate;
       columns = predicate.columns().distinct().toArray();
-      cost = predicate.cost() + Arrays.stream(columns).map(column -> decodingCost(schema.field(column).type())).sum();
+      cost =
+          predicate.cost()
+              + Arrays.stream(columns)
+                  .map(column -> decodingCost(schema.field(column).type()))
+                  .sum();
     }
 
     double costPerDroppedRow() {
@@ -38,7 +43,9 @@ final class FilterOrder {
   }
 
   private static int decodingCost(Type type) {
-    return type.kind().isNested() ? 20 : type.isBytes() || type.kind().hasSubMillis() || type.kind() == Kind.DATE ? 4 : 1;
+    return type.kind().isNested()
+        ? 20
+        : type.isBytes() || type.kind().hasSubMillis() || type.kind() == Kind.DATE ? 4 : 1;
   }
 
   /** Leaves out the parts that the segment's statistics prove true. */

@@ -1,11 +1,13 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
-import java.io.IOException;
-import io.btx.format.vector.Order;
-import io.btx.format.type.Schema;
-import io.btx.format.vector.Vector;
 import static java.util.Objects.requireNonNull;
+
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Order;
+import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+
 /** Numbers the distinct keys that it is shown, from 0. */
 final class GroupTable {
   /** Dictionary keys index an array while their codes have at most this many combinations. */
@@ -26,7 +28,10 @@ final class GroupTable {
 
   GroupTable(int[] columns, Schema schema) {
     this.columns = columns;
-    keys = Arrays.stream(columns).mapToObj(column -> new Vector(schema.field(column).type())).toArray(Vector[]::new);
+    keys =
+        Arrays.stream(columns)
+            .mapToObj(column -> new Vector(schema.field(column).type()))
+            .toArray(Vector[]::new);
     offered = keys.clone();
     clear();
   }
@@ -64,7 +69,10 @@ final class GroupTable {
     long combinations = 1;
     for (int column : columns) {
       Vector entries = batch.column(column).dictionary();
-      combinations = entries == null ? MAX_COMBINATIONS + 1 : Math.min(MAX_COMBINATIONS + 1, combinations * entries.size());
+      combinations =
+          entries == null
+              ? MAX_COMBINATIONS + 1
+              : Math.min(MAX_COMBINATIONS + 1, combinations * entries.size());
       if (combinations > MAX_COMBINATIONS) {
         assignByHash(batch, groups);
         return;
@@ -154,7 +162,8 @@ final class GroupTable {
     for (int k = 0; k < keys.length; k++) {
       int row = rows[k] + offset;
       boolean isNull = values[k].isNull(row);
-      if (isNull != keys[k].isNull(group) || (!isNull && Order.compare(values[k], row, keys[k], group) != 0)) {
+      if (isNull != keys[k].isNull(group)
+          || (!isNull && Order.compare(values[k], row, keys[k], group) != 0)) {
         return false;
       }
     }

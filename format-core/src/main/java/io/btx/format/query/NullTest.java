@@ -1,11 +1,12 @@
 package io.btx.format.query;
 
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import io.btx.format.table.Segment;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.stream.IntStream;
+
 /** IS NULL, or IS NOT NULL. */
 final class NullTest extends Predicate {
   final int column;
@@ -22,7 +23,7 @@ final class NullTest extends Predicate {
   }
 
   @Override
-  void filter(Batch batch, Selection selection) throws IOException {
+  void filter(Columns batch, Selection selection) throws IOException {
     Vector vector = batch.column(column);
     Vector entries = vector.dictionary();
     if (!(entries == null ? vector : entries).hasNulls()) {
@@ -38,7 +39,10 @@ final class NullTest extends Predicate {
   Verdict judge(Bounds bounds, Segment segment) throws IOException {
     ColumnStatistics statistics = bounds.of(column, segment);
     int nulls = statistics == null ? -1 : statistics.nulls()[segment.index()];
-    Verdict verdict = nulls == 0 ? Verdict.NONE : nulls > 0 && nulls == segment.rows() ? Verdict.ALL : Verdict.SOME;
+    Verdict verdict =
+        nulls == 0
+            ? Verdict.NONE
+            : nulls > 0 && nulls == segment.rows() ? Verdict.ALL : Verdict.SOME;
     return negated ? verdict.negate() : verdict;
   }
 

@@ -2,9 +2,10 @@ package io.btx.format.query;
 
 import io.btx.format.io.Bytes;
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
 import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+
 /** A number, date or time between two bounds, both included. */
 final class NumberRange extends ValueTest {
   private final long low;
@@ -21,9 +22,15 @@ final class NumberRange extends ValueTest {
     return switch (comparison) {
       case EQUAL -> new NumberRange(column, key, key, false);
       case NOT_EQUAL -> new NumberRange(column, key, key, true);
-      case LESS -> key == Long.MIN_VALUE ? empty(column) : new NumberRange(column, Long.MIN_VALUE, key - 1, false);
+      case LESS ->
+          key == Long.MIN_VALUE
+              ? empty(column)
+              : new NumberRange(column, Long.MIN_VALUE, key - 1, false);
       case LESS_OR_EQUAL -> new NumberRange(column, Long.MIN_VALUE, key, false);
-      case GREATER -> key == Long.MAX_VALUE ? empty(column) : new NumberRange(column, key + 1, Long.MAX_VALUE, false);
+      case GREATER ->
+          key == Long.MAX_VALUE
+              ? empty(column)
+              : new NumberRange(column, key + 1, Long.MAX_VALUE, false);
       case GREATER_OR_EQUAL -> new NumberRange(column, key, Long.MAX_VALUE, false);
     };
   }
@@ -51,7 +58,8 @@ final class NumberRange extends ValueTest {
       int row = rows[i];
       long offset = (floating ? Order.doubleKey(values[row]) : values[row]) - from;
       kept[size] = row;
-      // The borrow of width - offset, unsigned: as arithmetic, since a branch here is unpredictable.
+      // The borrow of width - offset, unsigned: as arithmetic, since a branch here is
+      // unpredictable.
       size += (int) (((~width & offset) | (~(width ^ offset) & (width - offset))) >>> 63) ^ flip;
     }
     return size;
@@ -66,7 +74,11 @@ final class NumberRange extends ValueTest {
     } else if (low <= min && max <= high) {
       return Verdict.ALL;
     }
-    return low == high && !negated && !statistics.membership().mayHoldAny(segment, new long[] {Bytes.hash(low)}) ? Verdict.NONE : Verdict.SOME;
+    return low == high
+            && !negated
+            && !statistics.membership().mayHoldAny(segment, new long[] {Bytes.hash(low)})
+        ? Verdict.NONE
+        : Verdict.SOME;
   }
 
   @Override

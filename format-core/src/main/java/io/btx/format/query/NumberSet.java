@@ -1,13 +1,14 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A number, date or time that is one of a list. */
 final class NumberSet extends ValueTest {
   /** A longer list would pass nearly any Bloom filter. */
@@ -15,17 +16,21 @@ final class NumberSet extends ValueTest {
 
   /** A bitmap of the list's range is used while it takes no more than this many bits per value. */
   private static final int BITS_PER_VALUE = 4096;
+
   private static final int MAX_BITS = 1 << 26;
 
   private final long[] sorted;
   private transient volatile @Nullable Lookup lookup;
 
-  /** Either a bit for each key in the range, or a hash table in which the lowest key marks a gap. */
+  /**
+   * Either a bit for each key in the range, or a hash table in which the lowest key marks a gap.
+   */
   private record Lookup(boolean bitmap, long[] words) {}
 
   NumberSet(int column, Vector literals, boolean negated) {
     super(column, negated);
-    sorted = IntStream.range(0, literals.size()).mapToLong(row -> key(literals, row)).sorted().toArray();
+    sorted =
+        IntStream.range(0, literals.size()).mapToLong(row -> key(literals, row)).sorted().toArray();
   }
 
   private Lookup lookup() {
@@ -34,8 +39,10 @@ final class NumberSet extends ValueTest {
       return built;
     }
     long range = sorted[sorted.length - 1] - sorted[0];
-    boolean bitmap = range >= 0 && range < Math.min(MAX_BITS, (long) BITS_PER_VALUE * sorted.length);
-    long[] words = new long[bitmap ? (int) (range >> 6) + 1 : Integer.highestOneBit(sorted.length) * 8];
+    boolean bitmap =
+        range >= 0 && range < Math.min(MAX_BITS, (long) BITS_PER_VALUE * sorted.length);
+    long[] words =
+        new long[bitmap ? (int) (range >> 6) + 1 : Integer.highestOneBit(sorted.length) * 8];
     Arrays.fill(words, bitmap ? 0 : sorted[0]);
     for (long key : sorted) {
       if (bitmap) {
@@ -76,7 +83,10 @@ final class NumberSet extends ValueTest {
       long key = floating ? Order.doubleKey(values[row]) : values[row];
       int found = 0;
       if (key >= min && key <= max) {
-        found = table.bitmap ? (int) (words[(int) ((key - min) >> 6)] >>> (key - min)) & 1 : key == min || words[slot(words, key)] == key ? 1 : 0;
+        found =
+            table.bitmap
+                ? (int) (words[(int) ((key - min) >> 6)] >>> (key - min)) & 1
+                : key == min || words[slot(words, key)] == key ? 1 : 0;
       }
       kept[size] = row;
       size += found ^ flip;
@@ -95,8 +105,17 @@ final class NumberSet extends ValueTest {
     } else if (min == max) {
       return Verdict.ALL;
     }
-    long[] hashes = Arrays.stream(sorted, first, sorted.length).takeWhile(key -> key <= max).limit(MAX_BLOOM_PROBES + 1).map(Bytes::hash).toArray();
-    return negated || hashes.length > MAX_BLOOM_PROBES || statistics.membership().mayHoldAny(segment, hashes) ? Verdict.SOME : Verdict.NONE;
+    long[] hashes =
+        Arrays.stream(sorted, first, sorted.length)
+            .takeWhile(key -> key <= max)
+            .limit(MAX_BLOOM_PROBES + 1)
+            .map(Bytes::hash)
+            .toArray();
+    return negated
+            || hashes.length > MAX_BLOOM_PROBES
+            || statistics.membership().mayHoldAny(segment, hashes)
+        ? Verdict.SOME
+        : Verdict.NONE;
   }
 
   @Override

@@ -1,7 +1,8 @@
 package io.btx.format.query;
 
-import java.io.Serializable;
 import io.btx.format.type.Type;
+import java.io.Serializable;
+
 /** What is summed: a column, or exact arithmetic over integer and decimal columns. */
 public sealed interface Operand extends Serializable {
   Type type();
@@ -11,7 +12,11 @@ public sealed interface Operand extends Serializable {
   /** An integer, or a decimal by its unscaled value. */
   record Constant(long unscaled, Type type) implements Operand {}
 
-  enum Operator { ADD, SUBTRACT, MULTIPLY }
+  enum Operator {
+    ADD,
+    SUBTRACT,
+    MULTIPLY
+  }
 
   /**
    * One step. The result is never rounded: a sum's scale is at least that of its operands, and a

@@ -1,11 +1,14 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.table.ColumnStatistics;
-import java.util.List;
 import io.btx.format.vector.Vector;
-/** Starts with, ends with, contains, or any LIKE pattern whose only wildcard is the percent sign. */
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Starts with, ends with, contains, or any LIKE pattern whose only wildcard is the percent sign.
+ */
 final class Pattern extends ValueTest {
   /** Padded. The first is the prefix, the last the suffix; either may be empty. */
   private final byte[][] parts;
@@ -16,10 +19,14 @@ final class Pattern extends ValueTest {
   Pattern(int column, List<byte[]> given, boolean negated) {
     super(column, negated);
     if (given.size() < 2) {
-      throw new IllegalArgumentException("A pattern needs a prefix and a suffix, which may be empty");
+      throw new IllegalArgumentException(
+          "A pattern needs a prefix and a suffix, which may be empty");
     }
     lengths = given.stream().mapToInt(part -> part.length).toArray();
-    parts = given.stream().map(part -> Arrays.copyOf(part, part.length + Bytes.PADDING)).toArray(byte[][]::new);
+    parts =
+        given.stream()
+            .map(part -> Arrays.copyOf(part, part.length + Bytes.PADDING))
+            .toArray(byte[][]::new);
     totalLength = Arrays.stream(lengths).sum();
   }
 
@@ -40,7 +47,9 @@ final class Pattern extends ValueTest {
   private boolean matches(byte[] bytes, int start, int length) {
     int last = parts.length - 1;
     int end = start + length - lengths[last];
-    if (length < totalLength || (lengths[0] > 0 && !Bytes.equal(bytes, start, parts[0], 0, lengths[0])) || (lengths[last] > 0 && !Bytes.equal(bytes, end, parts[last], 0, lengths[last]))) {
+    if (length < totalLength
+        || (lengths[0] > 0 && !Bytes.equal(bytes, start, parts[0], 0, lengths[0]))
+        || (lengths[last] > 0 && !Bytes.equal(bytes, end, parts[last], 0, lengths[last]))) {
       return false;
     }
     int at = start + lengths[0];
@@ -50,12 +59,17 @@ final class Pattern extends ValueTest {
     return at >= 0;
   }
 
-  /** Tries eight places at a time by the part's first and last byte. Returns where it ends, or -1. */
+  /**
+   * Tries eight places at a time by the part's first and last byte. Returns where it ends, or -1.
+   */
   private static int findEnd(byte[] bytes, int from, int to, byte[] part, int length) {
     long first = (part[0] & 0xFF) * Bytes.LOW_BITS;
     long last = (part[length - 1] & 0xFF) * Bytes.LOW_BITS;
     for (int at = from; at <= to - length; at += Long.BYTES) {
-      long candidates = Bytes.zeroBytes((Bytes.getLongLe(bytes, at) ^ first) | (Bytes.getLongLe(bytes, at + length - 1) ^ last));
+      long candidates =
+          Bytes.zeroBytes(
+              (Bytes.getLongLe(bytes, at) ^ first)
+                  | (Bytes.getLongLe(bytes, at + length - 1) ^ last));
       for (; candidates != 0; candidates &= candidates - 1) {
         int start = at + (Long.numberOfTrailingZeros(candidates) >> 3);
         if (start <= to - length && Bytes.equal(bytes, start, part, 0, length)) {
@@ -78,7 +92,13 @@ final class Pattern extends ValueTest {
 
   private int compareToPrefix(Vector bound, int row) {
     long span = bound.values()[row];
-    return Bytes.compare(bound.bytes(), Vector.start(span), Math.min(Vector.length(span), lengths[0]), parts[0], 0, lengths[0]);
+    return Bytes.compare(
+        bound.bytes(),
+        Vector.start(span),
+        Math.min(Vector.length(span), lengths[0]),
+        parts[0],
+        0,
+        lengths[0]);
   }
 
   @Override

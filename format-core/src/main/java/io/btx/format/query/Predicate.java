@@ -1,12 +1,14 @@
 package io.btx.format.query;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.btx.format.table.Segment;
 import io.btx.format.vector.Selection;
-import java.io.Serializable;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * A condition that keeps the rows for which it is true in SQL's terms; a null is neither true nor
  * false. Literals are given as the rows, none of them null, of a flat vector of the column's type.
@@ -34,7 +36,9 @@ public abstract class Predicate implements Serializable {
       return NumberRange.of(column, comparison, literal);
     }
     boolean equality = comparison == Comparison.EQUAL || comparison == Comparison.NOT_EQUAL;
-    return equality ? in(column, literal, comparison == Comparison.NOT_EQUAL) : new BytesComparison(column, comparison, literal);
+    return equality
+        ? in(column, literal, comparison == Comparison.NOT_EQUAL)
+        : new BytesComparison(column, comparison, literal);
   }
 
   /** Compares two columns of one scalar type. */
@@ -43,7 +47,9 @@ public abstract class Predicate implements Serializable {
   }
 
   public static Predicate in(int column, Vector literals, boolean negated) {
-    return literals.type().isBytes() ? new BytesSet(column, literals, negated) : new NumberSet(column, literals, negated);
+    return literals.type().isBytes()
+        ? new BytesSet(column, literals, negated)
+        : new NumberSet(column, literals, negated);
   }
 
   /**
@@ -54,10 +60,19 @@ public abstract class Predicate implements Serializable {
     return new Pattern(column, parts, negated);
   }
 
+  /**
+   * The rows of a flat vector that satisfy a predicate on one column, if the vector is that column.
+   */
+  public int[] rowsOf(Vector values) throws IOException {
+    Selection selection = Selection.all(values.size());
+    filter(column -> values, selection);
+    return Arrays.copyOf(selection.rows(), selection.count());
+  }
+
   abstract IntStream columns();
 
   /** Narrows the selection to the rows that satisfy this. */
-  abstract void filter(Batch batch, Selection selection) throws IOException;
+  abstract void filter(Columns batch, Selection selection) throws IOException;
 
   abstract Verdict judge(Bounds bounds, Segment segment) throws IOException;
 

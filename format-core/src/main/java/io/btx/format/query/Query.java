@@ -1,8 +1,9 @@
 package io.btx.format.query;
 
-import java.util.List;
 import io.btx.format.type.Schema;
 import java.io.Serializable;
+import java.util.List;
+
 /**
  * What to read from a file.
  *
@@ -11,9 +12,11 @@ import java.io.Serializable;
  * @param order with a limit: only the first rows in this order are wanted, in any order
  * @param limit how many rows are enough, or -1. More may be returned if there is an order
  */
-public record Query(Schema columns, int outputs, Predicate filter, List<SortKey> order, int limit) implements Serializable {
+public record Query(Schema columns, int outputs, Predicate filter, List<SortKey> order, int limit)
+    implements Serializable {
   /** A scalar column to order by. */
-  public record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {}
+  public record SortKey(int column, boolean descending, boolean nullsFirst)
+      implements Serializable {}
 
   /** All rows of these columns. */
   public static Query of(Schema columns) {

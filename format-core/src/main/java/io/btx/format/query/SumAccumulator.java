@@ -1,17 +1,18 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.function.IntUnaryOperator;
 import io.btx.format.type.Kind;
-import java.util.Map;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+
 /**
- * A sum, in longs or doubles. Before a group's sum would outgrow a long or its decimal type, what it
- * has so far moves to a further row with the same key.
+ * A sum, in longs or doubles. Before a group's sum would outgrow a long or its decimal type, what
+ * it has so far moves to a further row with the same key.
  */
 final class SumAccumulator extends Accumulator {
   private final Evaluator operand;
@@ -70,7 +71,9 @@ final class SumAccumulator extends Accumulator {
   private void addDoubles(long[] bits, int[] groups, int count) {
     long[] totals = sums;
     for (int i = 0; i < count; i++) {
-      totals[groups[i]] = Double.doubleToRawLongBits(Double.longBitsToDouble(totals[groups[i]]) + Double.longBitsToDouble(bits[i]));
+      totals[groups[i]] =
+          Double.doubleToRawLongBits(
+              Double.longBitsToDouble(totals[groups[i]]) + Double.longBitsToDouble(bits[i]));
     }
   }
 

@@ -1,20 +1,21 @@
 package io.btx.format.query;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.table.Segment;
 import io.btx.format.table.SegmentReader;
-import io.btx.format.vector.Selection;
 import io.btx.format.table.TableFile;
+import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Runs a query over segments of one file: prunes them, decodes the filter's columns, and decodes the
- * others only for the rows that pass. Each {@link #next} makes this the next batch.
+ * Runs a query over segments of one file: prunes them, decodes the filter's columns, and decodes
+ * the others only for the rows that pass. Each {@link #next} makes this the next batch.
  */
 public final class TableScan implements Batch {
   private final Query query;
@@ -46,14 +47,23 @@ public final class TableScan implements Batch {
    * @param fixed the columns that do not come from the file, each as a vector of one row
    * @param aggregator takes the segments that statistics alone can answer, which are then not read
    */
-  public TableScan(TableFile file, List<Segment> segments, Query query, Map<Integer, Vector> fixed, @Nullable Aggregator aggregator, ScanCounters counters) throws IOException {
+  public TableScan(
+      TableFile file,
+      List<Segment> segments,
+      Query query,
+      Map<Integer, Vector> fixed,
+      @Nullable Aggregator aggregator,
+      ScanCounters counters)
+      throws IOException {
     this.query = query;
     this.counters = counters;
     columns = new FileColumns(file, query.columns(), fixed);
     filter = new FilterOrder(query);
     top = query.order().isEmpty() || query.limit() <= 0 ? null : new TopRows(query);
     for (Segment segment : prune(segments, query, columns)) {
-      if (aggregator == null || query.filter().judge(columns, segment) != Verdict.ALL || !aggregator.addStatistics(columns, segment)) {
+      if (aggregator == null
+          || query.filter().judge(columns, segment) != Verdict.ALL
+          || !aggregator.addStatistics(columns, segment)) {
         plan.add(segment);
       }
     }
@@ -67,18 +77,22 @@ public final class TableScan implements Batch {
   }
 
   /** The file's segments that may hold rows that the query wants. */
-  public static List<Segment> prune(TableFile file, Query query, Map<Integer, Vector> fixed) throws IOException {
+  public static List<Segment> prune(TableFile file, Query query, Map<Integer, Vector> fixed)
+      throws IOException {
     return prune(file.segments(), query, new FileColumns(file, query.columns(), fixed));
   }
 
-  private static List<Segment> prune(List<Segment> segments, Query query, Bounds bounds) throws IOException {
+  private static List<Segment> prune(List<Segment> segments, Query query, Bounds bounds)
+      throws IOException {
     List<Segment> kept = new ArrayList<>();
     for (Segment segment : segments) {
       if (query.filter().judge(bounds, segment) != Verdict.NONE) {
         kept.add(segment);
       }
     }
-    return query.order().isEmpty() || query.limit() <= 0 ? kept : new TopRows(query).prune(kept, query.filter(), bounds);
+    return query.order().isEmpty() || query.limit() <= 0
+        ? kept
+        : new TopRows(query).prune(kept, query.filter(), bounds);
   }
 
   /** Moves to the next batch that has rows, and decodes its output columns. */

@@ -1,15 +1,16 @@
 package io.btx.format.query;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
-import java.util.List;
-import io.btx.format.vector.Order;
-import java.util.PriorityQueue;
 import io.btx.format.table.Segment;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+
 /**
  * Keeps the sort keys of the best rows so far, so that a scan passes on only rows that are among
  * them, and skips segments that have none.
@@ -30,7 +31,10 @@ final class TopRows {
     lead = order.get(0);
     limit = query.limit();
     columns = order.stream().mapToInt(Query.SortKey::column).toArray();
-    keys = Arrays.stream(columns).mapToObj(column -> new Vector(query.columns().field(column).type())).toArray(Vector[]::new);
+    keys =
+        Arrays.stream(columns)
+            .mapToObj(column -> new Vector(query.columns().field(column).type()))
+            .toArray(Vector[]::new);
     best = new PriorityQueue<>((a, b) -> compare(keys, b, keys, a));
   }
 
@@ -60,9 +64,14 @@ final class TopRows {
     int thresholdRow = 0;
     for (Segment segment : segments) {
       ColumnStatistics statistics = bounds.of(lead.column(), segment);
-      if (statistics != null && segment.rows() >= limit && statistics.nulls()[segment.index()] == 0 && filter.judge(bounds, segment) == Verdict.ALL) {
+      if (statistics != null
+          && segment.rows() >= limit
+          && statistics.nulls()[segment.index()] == 0
+          && filter.judge(bounds, segment) == Verdict.ALL) {
         Vector worst = lead.descending() ? statistics.min() : statistics.max();
-        if (!worst.isNull(segment.index()) && (threshold == null || compare(lead, worst, segment.index(), threshold, thresholdRow) < 0)) {
+        if (!worst.isNull(segment.index())
+            && (threshold == null
+                || compare(lead, worst, segment.index(), threshold, thresholdRow) < 0)) {
           threshold = worst;
           thresholdRow = segment.index();
         }
@@ -78,7 +87,8 @@ final class TopRows {
   }
 
   /** Compares the best leading key that the segment may have with a value. */
-  private int compareBest(Bounds bounds, Segment segment, Vector value, int row) throws IOException {
+  private int compareBest(Bounds bounds, Segment segment, Vector value, int row)
+      throws IOException {
     ColumnStatistics statistics = bounds.of(lead.column(), segment);
     if (statistics == null || (lead.nullsFirst() && statistics.nulls()[segment.index()] != 0)) {
       return lead.nullsFirst() && value.isNull(row) ? 0 : -1;
@@ -89,7 +99,8 @@ final class TopRows {
 
   boolean canSkip(Bounds bounds, Segment segment) throws IOException {
     // A tie on the only key cannot displace a row.
-    return best.size() == limit && compareBest(bounds, segment, keys[0], best.element()) > (order.size() == 1 ? -1 : 0);
+    return best.size() == limit
+        && compareBest(bounds, segment, keys[0], best.element()) > (order.size() == 1 ? -1 : 0);
   }
 
   /** Narrows the batch to the rows that are now among the best. */
@@ -98,10 +109,18 @@ final class TopRows {
     if (best.size() == limit && !keys[0].isNull(best.element())) {
       Vector worst = new Vector(keys[0].type());
       worst.copy(worst.grow(1), keys[0], best.element());
-      Predicate contends = Predicate.compare(lead.column(), lead.descending() ? Comparison.GREATER_OR_EQUAL : Comparison.LESS_OR_EQUAL, worst);
+      Predicate contends =
+          Predicate.compare(
+              lead.column(),
+              lead.descending() ? Comparison.GREATER_OR_EQUAL : Comparison.LESS_OR_EQUAL,
+              worst);
       Vector column = batch.column(lead.column());
-      boolean nullsContend = lead.nullsFirst() && (column.dictionary() != null || column.hasNulls());
-      (nullsContend ? Predicate.or(List.of(contends, Predicate.isNull(lead.column(), false))) : contends).filter(batch, selection);
+      boolean nullsContend =
+          lead.nullsFirst() && (column.dictionary() != null || column.hasNulls());
+      (nullsContend
+              ? Predicate.or(List.of(contends, Predicate.isNull(lead.column(), false)))
+              : contends)
+          .filter(batch, selection);
     }
     if (selection.count() > 0) {
       admit(batch, selection);
@@ -126,7 +145,9 @@ final class TopRows {
       best.add(append(keys, offered, i));
     }
     boolean[] among = new boolean[selection.total()];
-    best.stream().filter(row -> row >= firstNew).forEach(row -> among[origins[row - firstNew]] = true);
+    best.stream()
+        .filter(row -> row >= firstNew)
+        .forEach(row -> among[origins[row - firstNew]] = true);
     selection.keep(among, true);
     if (keys[0].size() > 4L * limit) {
       dropDisplacedKeys();

@@ -1,13 +1,16 @@
 package io.btx.format.query;
 
 import io.btx.format.table.ColumnStatistics;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.btx.format.vector.Order;
 import io.btx.format.table.Segment;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
-/** A test of one column's value, which a null never passes. A dictionary is tested once per entry. */
+import java.io.IOException;
+import java.util.stream.IntStream;
+
+/**
+ * A test of one column's value, which a null never passes. A dictionary is tested once per entry.
+ */
 abstract class ValueTest extends Predicate {
   final int column;
   final boolean negated;
@@ -17,7 +20,9 @@ abstract class ValueTest extends Predicate {
     this.negated = negated;
   }
 
-  /** Puts the rows that pass, negation included, into {@code kept}, and counts them. No row is null. */
+  /**
+   * Puts the rows that pass, negation included, into {@code kept}, and counts them. No row is null.
+   */
   abstract int select(Vector flat, int[] rows, int count, int[] kept);
 
   /** The verdict, before negation, on the values that are not null. */
@@ -29,7 +34,7 @@ abstract class ValueTest extends Predicate {
   }
 
   @Override
-  final void filter(Batch batch, Selection selection) throws IOException {
+  final void filter(Columns batch, Selection selection) throws IOException {
     Vector vector = batch.column(column);
     Vector entries = vector.dictionary();
     if (entries == null) {
@@ -74,7 +79,9 @@ abstract class ValueTest extends Predicate {
 
   /** A long that sorts as the row of a vector that is not of byte strings. */
   static long key(Vector vector, int row) {
-    return vector.type().kind().isFloating() ? Order.doubleKey(vector.values()[row]) : vector.values()[row];
+    return vector.type().kind().isFloating()
+        ? Order.doubleKey(vector.values()[row])
+        : vector.values()[row];
   }
 
   static long keyOr(Vector bound, int row, long unknown) {

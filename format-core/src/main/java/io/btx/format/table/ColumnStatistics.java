@@ -1,10 +1,11 @@
 package io.btx.format.table;
 
-import io.btx.format.vector.Order;
-import java.util.Arrays;
-import java.io.IOException;
 import io.btx.format.type.Type;
+import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+
 /**
  * One column's bounds in SQL's order, with a row for each segment.
  *
@@ -13,7 +14,8 @@ import io.btx.format.vector.Vector;
  * @param max no value is greater; null if nothing is known
  * @param exact whether the two bounds are values of the segment
  */
-public record ColumnStatistics(int[] nulls, Vector min, Vector max, boolean[] exact, Membership membership) {
+public record ColumnStatistics(
+    int[] nulls, Vector min, Vector max, boolean[] exact, Membership membership) {
   /** Asks a segment's Bloom filter, if it has one. */
   public interface Membership {
     Membership UNKNOWN = (segment, hashes) -> true;

@@ -2,6 +2,7 @@ package io.btx.format.table;
 
 import java.util.List;
 import java.util.Map;
+
 /**
  * What a file is, for people.
  *
@@ -10,5 +11,9 @@ import java.util.Map;
  */
 public record Description(String kind, Origin origin, List<String> key, Map<String, String> notes) {
   /** Who wrote the file, and so which checks it allows. */
-  public enum Origin { OWN, OWN_CHANGED_BY_ESPROC, ESPROC }
+  public enum Origin {
+    OWN,
+    OWN_CHANGED_BY_ESPROC,
+    ESPROC
+  }
 }

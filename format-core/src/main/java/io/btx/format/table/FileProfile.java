@@ -1,21 +1,23 @@
 package io.btx.format.table;
 
+import static java.util.Objects.requireNonNull;
+
+import io.btx.format.io.ValueMismatchException;
+import io.btx.format.type.Field;
+import io.btx.format.type.Kind;
+import io.btx.format.type.Schema;
+import io.btx.format.type.Type;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
-import io.btx.format.type.Field;
 import java.util.HashMap;
-import java.io.IOException;
-import io.btx.format.type.Kind;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.type.Schema;
-import io.btx.format.vector.Selection;
-import java.io.Serializable;
-import io.btx.format.type.Type;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.io.ValueMismatchException;
-import static java.util.Objects.requireNonNull;
+
 /**
  * The types of one file's columns. Where the header does not settle them, parts of the file are
  * scanned, perhaps on many machines, and their profiles merged.

@@ -3,6 +3,7 @@ package io.btx.format.table;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+
 /**
  * How to read a file.
  *
@@ -11,8 +12,15 @@ import java.time.ZoneOffset;
  * @param attachedTable the attached table of a ctx to read, or empty for the base table
  * @param rawRows whether a ctx zone with update marks may be read as stored
  */
-public record ReadOptions(ZoneId esprocZone, int bufferBytes, boolean caseSensitive, String attachedTable, boolean rawRows) implements Serializable {
-  public static final ReadOptions DEFAULT = new ReadOptions(ZoneOffset.UTC, 256 << 10, true, "", false);
+public record ReadOptions(
+    ZoneId esprocZone,
+    int bufferBytes,
+    boolean caseSensitive,
+    String attachedTable,
+    boolean rawRows)
+    implements Serializable {
+  public static final ReadOptions DEFAULT =
+      new ReadOptions(ZoneOffset.UTC, 256 << 10, true, "", false);
 
   public ReadOptions withEsprocZone(ZoneId zone) {
     return new ReadOptions(zone, bufferBytes, caseSensitive, attachedTable, rawRows);

@@ -1,16 +1,19 @@
 package io.btx.format.table;
 
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.Vector;
 import java.io.IOException;
 import java.util.Map;
-import io.btx.format.vector.Selection;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.Vector;
+
 /**
- * Reads segments batch by batch. A column is decoded only when asked for, and only at the rows asked
- * for. Columns are numbered as they were requested.
+ * Reads segments batch by batch. A column is decoded only when asked for, and only at the rows
+ * asked for. Columns are numbered as they were requested.
  */
 public interface SegmentReader {
-  /** Moves to the first batch of the plan's segment at this step, and returns its rows, perhaps 0. */
+  /**
+   * Moves to the first batch of the plan's segment at this step, and returns its rows, perhaps 0.
+   */
   int first(int step) throws IOException;
 
   /** Moves to the segment's next batch and returns its rows, or -1 if there is none. */

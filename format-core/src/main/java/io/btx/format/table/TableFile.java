@@ -1,10 +1,11 @@
 package io.btx.format.table;
 
+import io.btx.format.io.Input;
 import java.io.Closeable;
 import java.io.IOException;
-import io.btx.format.io.Input;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** An open file. It is for one thread at a time. */
 public interface TableFile extends Closeable {
   Input input();
@@ -34,12 +35,16 @@ public interface TableFile extends Closeable {
 
   /** The segments that start in a range of offsets. */
   default List<Segment> segments(long start, long end) {
-    return segments().stream().filter(segment -> segment.start() >= start && segment.start() < end).toList();
+    return segments().stream()
+        .filter(segment -> segment.start() >= start && segment.start() < end)
+        .toList();
   }
 
   /** The number of rows, or -1 if only reading can tell. */
   default long rows() {
-    return segments().stream().anyMatch(segment -> segment.rows() < 0) ? -1 : segments().stream().mapToLong(Segment::rows).sum();
+    return segments().stream().anyMatch(segment -> segment.rows() < 0)
+        ? -1
+        : segments().stream().mapToLong(Segment::rows).sum();
   }
 
   @Override

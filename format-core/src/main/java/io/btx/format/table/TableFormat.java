@@ -1,10 +1,11 @@
 package io.btx.format.table;
 
-import java.io.IOException;
 import io.btx.format.io.Input;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.io.PrefetchedInput;
 import io.btx.format.type.Schema;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /** One of the file formats. */
 public interface TableFormat {
   /** The short name, which is also the file extension. */
@@ -33,6 +34,8 @@ public interface TableFormat {
    */
   TableWriter create(Schema schema, WriteOptions options) throws IOException;
 
-  /** The name of the table file that a file of this name belongs to, or null if it is one itself. */
+  /**
+   * The name of the table file that a file of this name belongs to, or null if it is one itself.
+   */
   @Nullable String ownerOf(String fileName);
 }

@@ -1,20 +1,21 @@
 package io.btx.format.table;
 
-import java.util.Arrays;
-import java.io.Closeable;
 import io.btx.format.codec.EsprocOrder;
-import java.io.IOException;
+import io.btx.format.io.ValueMismatchException;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Limits;
 import io.btx.format.type.Names;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import io.btx.format.type.Schema;
 import io.btx.format.type.Type;
 import io.btx.format.vector.UnfitValueException;
-import io.btx.format.io.ValueMismatchException;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Collects rows into batches and hands each to the format as a segment. Add rows, call {@link
  * #finish}, and close; closing alone discards them.
@@ -48,28 +49,33 @@ public abstract class TableWriter implements Closeable {
   }
 
   private static int slots(Type type) {
-    return type.kind() == Kind.STRUCT ? 1 + type.children().stream().mapToInt(child -> slots(child.type())).sum() : 1;
+    return type.kind() == Kind.STRUCT
+        ? 1 + type.children().stream().mapToInt(child -> slots(child.type())).sum()
+        : 1;
   }
 
   /** The position of a column that an option names. */
   public static int scalarColumn(Schema schema, String name) {
     int column = Names.of(schema.fields(), true).require(name);
     if (schema.field(column).type().kind().isNested()) {
-      throw new IllegalArgumentException("Column `" + name + "` is nested, so it cannot be a key or have a Bloom filter");
+      throw new IllegalArgumentException(
+          "Column `" + name + "` is nested, so it cannot be a key or have a Bloom filter");
     }
     return column;
   }
 
   private static void requireWritable(Schema schema) {
     if (schema.size() == 0 || schema.size() > Limits.COLUMNS) {
-      throw new IllegalArgumentException("A file needs from 1 to " + Limits.COLUMNS + " columns, not " + schema.size());
+      throw new IllegalArgumentException(
+          "A file needs from 1 to " + Limits.COLUMNS + " columns, not " + schema.size());
     }
     schema.fields().forEach(field -> requireWritable(field.name(), field.type(), 0));
   }
 
   private static void requireWritable(String column, Type type, int depth) {
     if (depth > Limits.NESTING) {
-      throw new IllegalArgumentException("Column `" + column + "` is nested more than " + Limits.NESTING + " levels deep");
+      throw new IllegalArgumentException(
+          "Column `" + column + "` is nested more than " + Limits.NESTING + " levels deep");
     } else if (type.kind() == Kind.STRUCT && type.children().isEmpty()) {
       throw new IllegalArgumentException("Column `" + column + "` has a struct without fields");
     }
@@ -89,7 +95,9 @@ public abstract class TableWriter implements Closeable {
   public final int startRow() {
     if (rows == capacity) {
       int more = Math.max(FIRST_CAPACITY, 3 * capacity);
-      resize(capacity + (capacity < segmentRows ? Math.min(more, segmentRows - capacity) : FIRST_CAPACITY));
+      resize(
+          capacity
+              + (capacity < segmentRows ? Math.min(more, segmentRows - capacity) : FIRST_CAPACITY));
     }
     return rows;
   }
@@ -110,10 +118,18 @@ public abstract class TableWriter implements Closeable {
       if (isFull()) {
         flush();
       }
-    } else if (wasFull && EsprocOrder.compare(batch[segmentBy], rows - 2, batch[segmentBy], rows - 1) != 0) {
+    } else if (wasFull
+        && EsprocOrder.compare(batch[segmentBy], rows - 2, batch[segmentBy], rows - 1) != 0) {
       flushAllButLast(variableBytes);
     } else if (rows > Limits.GROUP_ROWS || bytes > GROUP_BYTES) {
-      throw ValueMismatchException.writing(schema.field(segmentBy).name(), rowsWritten + rows, "one group is above the limit of " + Limits.GROUP_ROWS + " rows or " + GROUP_BYTES + " bytes. Segment by a finer column");
+      throw ValueMismatchException.writing(
+          schema.field(segmentBy).name(),
+          rowsWritten + rows,
+          "one group is above the limit of "
+              + Limits.GROUP_ROWS
+              + " rows or "
+              + GROUP_BYTES
+              + " bytes. Segment by a finer column");
     }
   }
 
@@ -138,7 +154,8 @@ public abstract class TableWriter implements Closeable {
   /** Adds a row of the objects that {@link Values} takes. */
   public final void write(@Nullable Object... values) throws IOException {
     if (values.length != batch.length) {
-      throw new IllegalArgumentException(values.length + " values for " + batch.length + " columns");
+      throw new IllegalArgumentException(
+          values.length + " values for " + batch.length + " columns");
     }
     int row = startRow();
     long variableBytes = 0;
@@ -171,7 +188,8 @@ public abstract class TableWriter implements Closeable {
       emit(columns, size);
       return;
     }
-    long rowBytes = Arrays.stream(columns).mapToLong(Vector::variableBytes).sum() / Math.max(1, size);
+    long rowBytes =
+        Arrays.stream(columns).mapToLong(Vector::variableBytes).sum() / Math.max(1, size);
     for (int source = 0; source < size; source++) {
       int row = startRow();
       for (int i = 0; i < batch.length; i++) {
@@ -217,7 +235,8 @@ public abstract class TableWriter implements Closeable {
 
   /** The error for a value of the batch that is being filled or written. */
   public final ValueMismatchException unfit(int column, UnfitValueException cause) {
-    return ValueMismatchException.writing(schema.field(column).name(), rowsWritten + cause.row() + 1, cause.reason());
+    return ValueMismatchException.writing(
+        schema.field(column).name(), rowsWritten + cause.row() + 1, cause.reason());
   }
 
   protected abstract void writeSegment(Vector[] columns, int size) throws IOException;

@@ -1,10 +1,12 @@
 package io.btx.format.type;
 
 import java.io.Serializable;
+
 /**
  * A column, or a field of a struct.
  *
- * @param annotation an engine's own notes on the field, such as a comment; stored, never interpreted
+ * @param annotation an engine's own notes on the field, such as a comment; stored, never
+ *     interpreted
  */
 public record Field(String name, Type type, String annotation) implements Serializable {
   public Field(String name, Type type) {

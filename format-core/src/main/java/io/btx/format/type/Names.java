@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Column or field names that can be told apart and looked up. esProc allows repeated and empty
  * names: an empty one becomes {@code _} and its position, and a repeat gets {@code #2}, {@code #3}.

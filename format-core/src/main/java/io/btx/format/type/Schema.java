@@ -1,8 +1,9 @@
 package io.btx.format.type;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.io.Serializable;
+
 /** The columns of a table, in order. */
 public record Schema(List<Field> fields) implements Serializable {
   public Schema {

@@ -2,6 +2,7 @@ package io.btx.format.type;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
+
 /** esProc's layered key: 16 bytes, filled from the left and padded with zeros. */
 public record SerialBytes(long high, long low) {
   public static final int LENGTH = 16;

@@ -1,9 +1,10 @@
 package io.btx.format.type;
 
-import java.util.stream.Collectors;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
-import java.io.Serializable;
+import java.util.stream.Collectors;
+
 /**
  * The type of a column or of a nested value.
  *
@@ -19,15 +20,21 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
 
   public Type {
     children = List.copyOf(children);
-    if (kind == Kind.DECIMAL && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
-      throw new IllegalArgumentException("decimal(" + precision + "," + scale + ") is out of range");
+    if (kind == Kind.DECIMAL
+        && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
+      throw new IllegalArgumentException(
+          "decimal(" + precision + "," + scale + ") is out of range");
     }
-    boolean shaped = switch (kind) {
-      case LIST -> children.size() == 1;
-      case MAP -> children.size() == 1 && children.get(0).type().kind == Kind.STRUCT && children.get(0).type().children.size() == 2;
-      case STRUCT -> true;
-      default -> children.isEmpty();
-    };
+    boolean shaped =
+        switch (kind) {
+          case LIST -> children.size() == 1;
+          case MAP ->
+              children.size() == 1
+                  && children.get(0).type().kind == Kind.STRUCT
+                  && children.get(0).type().children.size() == 2;
+          case STRUCT -> true;
+          default -> children.isEmpty();
+        };
     if (!shaped) {
       throw new IllegalArgumentException(kind + " cannot have the children " + children);
     }
@@ -75,10 +82,29 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
   /** Whether a vector of this scalar type is, unchanged, also a right vector of the other. */
   public boolean widensInPlaceTo(Type other) {
     if (kind == Kind.DECIMAL) {
-      return other.kind == kind && scale == other.scale && precision <= other.precision && isWideDecimal() == other.isWideDecimal();
+      return other.kind == kind
+          && scale == other.scale
+          && precision <= other.precision
+          && isWideDecimal() == other.isWideDecimal();
     }
-    boolean related = (kind.isInteger() && other.kind.isInteger()) || (kind.isFloating() && other.kind.isFloating());
-    return related ? kind.compareTo(other.kind) <= 0 : (kind == other.kind && !kind.isNested()) || (kind == Kind.SERIAL && other.kind == Kind.BINARY);
+    boolean related =
+        (kind.isInteger() && other.kind.isInteger())
+            || (kind.isFloating() && other.kind.isFloating());
+    return related
+        ? kind.compareTo(other.kind) <= 0
+        : (kind == other.kind && !kind.isNested())
+            || (kind == Kind.SERIAL && other.kind == Kind.BINARY);
+  }
+
+  /** The most digits that an integer or a decimal has before its point. */
+  public int integerDigits() {
+    return switch (kind) {
+      case BYTE -> 3;
+      case SHORT -> 5;
+      case INT -> 10;
+      case LONG -> 19;
+      default -> precision - scale;
+    };
   }
 
   public boolean isWideDecimal() {
@@ -91,7 +117,8 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
       case DECIMAL -> "decimal(" + precision + "," + scale + ")";
       case LIST -> "array<" + child(0) + ">";
       case MAP -> "map<" + child(0).child(0) + "," + child(0).child(1) + ">";
-      case STRUCT -> children.stream().map(Field::toString).collect(Collectors.joining(",", "struct<", ">"));
+      case STRUCT ->
+          children.stream().map(Field::toString).collect(Collectors.joining(",", "struct<", ">"));
       default -> kind.name().toLowerCase(Locale.ROOT);
     };
   }

@@ -1,16 +1,18 @@
 package io.btx.format.type;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.Serializable;
 import java.util.Set;
 import java.util.TreeSet;
+
 /**
- * What is known about the values of a column, from declared types and from values seen, and the type
- * that follows. Mixed numbers widen only to a type that holds each exactly; other mixes are strings.
+ * What is known about the values of a column, from declared types and from values seen, and the
+ * type that follows. Mixed numbers widen only to a type that holds each exactly; other mixes are
+ * strings.
  */
 public final class TypeProfile implements Serializable {
   private static final long EXACT_IN_DOUBLE = 1L << 53;
@@ -24,7 +26,8 @@ public final class TypeProfile implements Serializable {
   private boolean inexactInDouble;
   private boolean observed;
 
-  private record Member(String name, String annotation, TypeProfile profile) implements Serializable {}
+  private record Member(String name, String annotation, TypeProfile profile)
+      implements Serializable {}
 
   public TypeProfile(boolean caseSensitive) {
     this.caseSensitive = caseSensitive;
@@ -36,7 +39,10 @@ public final class TypeProfile implements Serializable {
   }
 
   private TypeProfile member(String name, String annotation) {
-    return members.computeIfAbsent(Names.fold(name, caseSensitive), key -> new Member(name, annotation, new TypeProfile(caseSensitive))).profile;
+    return members.computeIfAbsent(
+            Names.fold(name, caseSensitive),
+            key -> new Member(name, annotation, new TypeProfile(caseSensitive)))
+        .profile;
   }
 
   /** The profile of a list's members. */
@@ -54,13 +60,7 @@ public final class TypeProfile implements Serializable {
       annotations.add(type.annotation());
     }
     scale = Math.max(scale, type.scale());
-    integerDigits = Math.max(integerDigits, switch (type.kind()) {
-      case BYTE -> 3;
-      case SHORT -> 5;
-      case INT -> 10;
-      case LONG -> 19;
-      default -> type.precision() - type.scale();
-    });
+    integerDigits = Math.max(integerDigits, type.integerDigits());
     type.children().forEach(this::declare);
   }
 
@@ -98,7 +98,10 @@ public final class TypeProfile implements Serializable {
     scale = Math.max(scale, other.scale);
     inexactInDouble |= other.inexactInDouble;
     observed |= other.observed;
-    other.members.values().forEach(member -> member(member.name, member.annotation).merge(member.profile));
+    other
+        .members
+        .values()
+        .forEach(member -> member(member.name, member.annotation).merge(member.profile));
   }
 
   /**
@@ -107,12 +110,17 @@ public final class TypeProfile implements Serializable {
    * @throws IllegalArgumentException if types were declared that have no exact common type
    */
   public List<Field> resolveFields() {
-    return members.values().stream().map(member -> new Field(member.name, member.profile.resolve(member.name), member.annotation)).toList();
+    return members.values().stream()
+        .map(
+            member ->
+                new Field(member.name, member.profile.resolve(member.name), member.annotation))
+        .toList();
   }
 
   private Type resolve(String name) {
     Type plain = resolvePlain();
-    List<String> special = annotations.stream().filter(annotation -> !annotation.isEmpty()).toList();
+    List<String> special =
+        annotations.stream().filter(annotation -> !annotation.isEmpty()).toList();
     if (special.isEmpty()) {
       return plain;
     } else if (annotations.size() == 1 && !observed) {
@@ -120,7 +128,12 @@ public final class TypeProfile implements Serializable {
     } else if (kinds.equals(EnumSet.of(Kind.STRING))) {
       return plain;
     }
-    throw new IllegalArgumentException("Column `" + name + "` is " + special.get(0) + " in some files and of another type in others. Read those files apart");
+    throw new IllegalArgumentException(
+        "Column `"
+            + name
+            + "` is "
+            + special.get(0)
+            + " in some files and of another type in others. Read those files apart");
   }
 
   private Type resolvePlain() {
@@ -131,13 +144,17 @@ public final class TypeProfile implements Serializable {
     }
     Kind widest = Collections.max(seen);
     boolean uniform = seen.size() == 1;
-    if (widest == Kind.DECIMAL && seen.stream().allMatch(kind -> kind == widest || kind.isInteger())) {
+    if (widest == Kind.DECIMAL
+        && seen.stream().allMatch(kind -> kind == widest || kind.isInteger())) {
       return resolveDecimal();
     } else if (uniform && widest.isNested()) {
-      return members.isEmpty() && widest == Kind.STRUCT ? Type.of(Kind.STRING) : new Type(widest, 0, 0, resolveFields(), "");
+      return members.isEmpty() && widest == Kind.STRUCT
+          ? Type.of(Kind.STRING)
+          : new Type(widest, 0, 0, resolveFields(), "");
     } else if (uniform || seen.stream().allMatch(Kind::isInteger)) {
       return Type.of(widest);
-    } else if (!inexactInDouble && seen.stream().allMatch(kind -> kind.isInteger() || kind.isFloating())) {
+    } else if (!inexactInDouble
+        && seen.stream().allMatch(kind -> kind.isInteger() || kind.isFloating())) {
       return Type.of(Kind.DOUBLE);
     }
     return Type.of(seen.equals(EnumSet.of(Kind.BINARY, Kind.SERIAL)) ? Kind.BINARY : Kind.STRING);

@@ -1,6 +1,7 @@
 package io.btx.format.vector;
 
 import io.btx.format.io.Bytes;
+
 /**
  * Where the smallest and the largest value of a flat scalar vector are, in SQL's {@link Order}.
  *
@@ -23,7 +24,9 @@ public record Extremes(int nulls, int minRow, int maxRow) {
     while (vector.isNull(first)) {
       first++;
     }
-    return vector.type().isBytes() ? ofBytes(vector, nulls, first) : ofNumbers(vector, nulls, first);
+    return vector.type().isBytes()
+        ? ofBytes(vector, nulls, first)
+        : ofNumbers(vector, nulls, first);
   }
 
   private static Extremes ofNumbers(Vector vector, int nulls, int first) {
@@ -60,12 +63,14 @@ public record Extremes(int nulls, int minRow, int maxRow) {
     for (int row = first + 1, size = vector.size(); row < size; row++) {
       long head = head(bytes, spans[row]);
       // The first eight bytes settle nearly every row without a full comparison.
-      boolean mayBeLess = wide || head < minHead || (head == minHead && mayDiffer(spans[row], spans[minRow]));
+      boolean mayBeLess =
+          wide || head < minHead || (head == minHead && mayDiffer(spans[row], spans[minRow]));
       if (mayBeLess && !flags[row] && Order.compare(vector, row, vector, minRow) < 0) {
         minRow = row;
         minHead = head;
       }
-      boolean mayBeMore = wide || head > maxHead || (head == maxHead && mayDiffer(spans[row], spans[maxRow]));
+      boolean mayBeMore =
+          wide || head > maxHead || (head == maxHead && mayDiffer(spans[row], spans[maxRow]));
       if (mayBeMore && !flags[row] && Order.compare(vector, row, vector, maxRow) > 0) {
         maxRow = row;
         maxHead = head;
@@ -75,7 +80,8 @@ public record Extremes(int nulls, int minRow, int maxRow) {
   }
 
   private static long head(byte[] bytes, long span) {
-    return Long.reverseBytes(Bytes.prefixLe(bytes, Vector.start(span), Vector.length(span))) ^ Long.MIN_VALUE;
+    return Long.reverseBytes(Bytes.prefixLe(bytes, Vector.start(span), Vector.length(span)))
+        ^ Long.MIN_VALUE;
   }
 
   private static boolean mayDiffer(long span, long other) {

@@ -1,8 +1,9 @@
 package io.btx.format.vector;
 
-import io.btx.format.type.Kind;
 import io.btx.format.io.Bytes;
+import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
+
 /** The order of scalar values in SQL: NaN above all, -0.0 equal to 0.0, strings by UTF-8 byte. */
 public final class Order {
   private static final long INFINITY = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
@@ -40,7 +41,8 @@ public final class Order {
         return negative ? -longer : longer;
       }
     }
-    return Bytes.compare(a, Vector.start(x), Vector.length(x), b, Vector.start(y), Vector.length(y));
+    return Bytes.compare(
+        a, Vector.start(x), Vector.length(x), b, Vector.start(y), Vector.length(y));
   }
 
   /** A hash of a row that is not null; rows that compare equal hash alike. */

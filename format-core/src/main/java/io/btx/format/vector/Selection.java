@@ -1,6 +1,7 @@
 package io.btx.format.vector;
 
 import java.util.Arrays;
+
 /** The rows of a batch that are still wanted, in rising order. */
 public final class Selection {
   private int[] rows = new int[0];

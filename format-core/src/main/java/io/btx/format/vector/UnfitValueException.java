@@ -1,6 +1,7 @@
 package io.btx.format.vector;
 
 import static java.util.Objects.requireNonNull;
+
 /** A value that a type or a format cannot hold. Whoever knows the file and column reports it. */
 public final class UnfitValueException extends RuntimeException {
   private final int row;

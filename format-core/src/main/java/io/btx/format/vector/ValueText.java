@@ -1,18 +1,20 @@
 package io.btx.format.vector;
 
 import java.math.BigDecimal;
-import java.util.stream.Collectors;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /** The text of a value, as a column of mixed types shows it. Nested values are JSON. */
 public final class ValueText {
-  private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
+  private static final DateTimeFormatter MILLIS =
+      DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
 
   private ValueText() {}
 
@@ -35,9 +37,17 @@ public final class ValueText {
       return members.stream().map(ValueText::json).collect(Collectors.joining(",", "[", "]"));
     } else if (value instanceof Map<?, ?> fields) {
       return fields.entrySet().stream()
-          .map(field -> quoted(field.getKey() == null ? "null" : of(field.getKey())) + ":" + json(field.getValue()))
+          .map(
+              field ->
+                  quoted(field.getKey() == null ? "null" : of(field.getKey()))
+                      + ":"
+                      + json(field.getValue()))
           .collect(Collectors.joining(",", "{", "}"));
-    } else if (value == null || value instanceof Boolean || (value instanceof Number number && !(value instanceof BigDecimal) && Double.isFinite(number.doubleValue()))) {
+    } else if (value == null
+        || value instanceof Boolean
+        || (value instanceof Number number
+            && !(value instanceof BigDecimal)
+            && Double.isFinite(number.doubleValue()))) {
       return String.valueOf(value);
     }
     return quoted(of(value));

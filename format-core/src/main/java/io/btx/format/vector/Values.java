@@ -1,23 +1,25 @@
 package io.btx.format.vector;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.btx.format.type.Kind;
+import io.btx.format.type.SerialBytes;
+import io.btx.format.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.temporal.ChronoUnit;
+import java.math.RoundingMode;
 import java.time.Instant;
-import io.btx.format.type.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.math.RoundingMode;
-import io.btx.format.type.SerialBytes;
-import io.btx.format.type.Type;
-import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Values as Java objects, for callers and cases where speed does not matter: Boolean, Integer (also
  * for bytes and shorts), Long, Float, Double, BigDecimal, String, byte[], {@link SerialBytes},
@@ -61,7 +63,8 @@ public final class Values {
       case DATE -> LocalDate.ofEpochDay(value);
       case TIME -> LocalTime.ofNanoOfDay(value);
       case TIMESTAMP -> Instant.EPOCH.plus(value, ChronoUnit.MICROS);
-      case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(Instant.EPOCH.plus(value, ChronoUnit.MICROS), ZoneOffset.UTC);
+      case TIMESTAMP_NTZ ->
+          LocalDateTime.ofInstant(Instant.EPOCH.plus(value, ChronoUnit.MICROS), ZoneOffset.UTC);
       case LIST -> {
         List<@Nullable Object> members = new ArrayList<>();
         for (int i = 0; i < Vector.length(value); i++) {
@@ -99,7 +102,10 @@ public final class Values {
     }
     boolean stored;
     try {
-      stored = vector.type().kind().isNested() ? setNested(vector, row, value) : setScalar(vector, row, value);
+      stored =
+          vector.type().kind().isNested()
+              ? setNested(vector, row, value)
+              : setScalar(vector, row, value);
     } catch (ArithmeticException inexact) {
       stored = false;
     } catch (UnfitValueException member) {
@@ -108,7 +114,8 @@ public final class Values {
     if (!stored) {
       String text = ValueText.of(value);
       String shown = text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "..." : text;
-      throw new UnfitValueException(row, "the value " + ValueText.quoted(shown) + " does not fit the type " + vector.type());
+      throw new UnfitValueException(
+          row, "the value " + ValueText.quoted(shown) + " does not fit the type " + vector.type());
     }
   }
 
@@ -123,7 +130,8 @@ public final class Values {
       vector.setLong(row, flag ? 1 : 0);
     } else if ((kind == Kind.BINARY || kind == Kind.SERIAL) && value instanceof SerialBytes key) {
       vector.setBytes(row, key.toBytes());
-    } else if (value instanceof byte[] bytes && (kind == Kind.BINARY || (kind == Kind.SERIAL && bytes.length == SerialBytes.LENGTH))) {
+    } else if (value instanceof byte[] bytes
+        && (kind == Kind.BINARY || (kind == Kind.SERIAL && bytes.length == SerialBytes.LENGTH))) {
       vector.setBytes(row, bytes);
     } else if (kind == Kind.DATE && value instanceof LocalDate date) {
       vector.setLong(row, Math.toIntExact(date.toEpochDay()));
@@ -143,8 +151,12 @@ public final class Values {
     double approximate = number.doubleValue();
     if (type.kind().isFloating()) {
       vector.setDouble(row, approximate);
-      return (floating || (Double.isFinite(approximate) && new BigDecimal(approximate).compareTo(exact(number)) == 0))
-          && (type.kind() == Kind.DOUBLE || Double.isNaN(approximate) || (float) approximate == approximate);
+      return (floating
+              || (Double.isFinite(approximate)
+                  && new BigDecimal(approximate).compareTo(exact(number)) == 0))
+          && (type.kind() == Kind.DOUBLE
+              || Double.isNaN(approximate)
+              || (float) approximate == approximate);
     }
     if (floating && !Double.isFinite(approximate)) {
       return false;
@@ -173,7 +185,9 @@ public final class Values {
     if (number instanceof BigDecimal decimal) {
       return decimal;
     }
-    return number instanceof BigInteger integer ? new BigDecimal(integer) : BigDecimal.valueOf(number.longValue());
+    return number instanceof BigInteger integer
+        ? new BigDecimal(integer)
+        : BigDecimal.valueOf(number.longValue());
   }
 
   private static boolean setTimestamp(Vector vector, int row, Object value) {
@@ -187,7 +201,12 @@ public final class Values {
     } else {
       return false;
     }
-    vector.setLong(row, BigInteger.valueOf(instant.getEpochSecond()).multiply(BigInteger.valueOf(1_000_000)).add(BigInteger.valueOf(instant.getNano() / 1000)).longValueExact());
+    vector.setLong(
+        row,
+        BigInteger.valueOf(instant.getEpochSecond())
+            .multiply(BigInteger.valueOf(1_000_000))
+            .add(BigInteger.valueOf(instant.getNano() / 1000))
+            .longValueExact());
     return instant.getNano() % 1000 == 0;
   }
 

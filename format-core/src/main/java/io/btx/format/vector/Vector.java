@@ -1,17 +1,19 @@
 package io.btx.format.vector;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import io.btx.format.io.ByteSink;
 import io.btx.format.type.Kind;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.type.Schema;
 import io.btx.format.type.Type;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One column of a batch. Every type keeps one long per row in {@link #values}:
  *
  * <ul>
- *   <li>integers, booleans, dates and times, and decimals of up to 18 digits (unscaled): the number;
+ *   <li>integers, booleans, dates and times, and decimals of up to 18 digits (unscaled): the
+ *       number;
  *   <li>floats and doubles: the bits of the double;
  *   <li>strings (UTF-8), binaries, serial bytes and wider decimals (unscaled, two's complement): a
  *       {@link #span} of {@link #bytes};
@@ -39,7 +41,8 @@ public final class Vector {
 
   public Vector(Type type) {
     this.type = type;
-    this.children = type.children().stream().map(child -> new Vector(child.type())).toArray(Vector[]::new);
+    this.children =
+        type.children().stream().map(child -> new Vector(child.type())).toArray(Vector[]::new);
   }
 
   /** An empty vector for each column. */
@@ -102,7 +105,8 @@ public final class Vector {
   public long variableBytes() {
     long total = ownBytes.size();
     for (Vector child : children) {
-      total += child.variableBytes() + (type.kind() == Kind.STRUCT ? 0 : (long) Long.BYTES * child.size);
+      total +=
+          child.variableBytes() + (type.kind() == Kind.STRUCT ? 0 : (long) Long.BYTES * child.size);
     }
     return total;
   }
@@ -119,7 +123,9 @@ public final class Vector {
   /** The unscaled value of a decimal or an integer. */
   public BigInteger getUnscaled(int row) {
     long value = values[row];
-    return type.isWideDecimal() ? new BigInteger(bytes(), start(value), length(value)) : BigInteger.valueOf(value);
+    return type.isWideDecimal()
+        ? new BigInteger(bytes(), start(value), length(value))
+        : BigInteger.valueOf(value);
   }
 
   /** Empties the vector and gives it this many rows, which are not null and not yet set. */

@@ -1,34 +1,36 @@
 package io.btx.format.meta;
 
-import io.btx.format.codec.Decoding;
+import static java.util.Objects.requireNonNull;
+
 import io.btx.format.codec.ColumnDecoder;
+import io.btx.format.codec.Dates;
+import io.btx.format.codec.Decoding;
+import io.btx.format.codec.Dialect;
+import io.btx.format.codec.ValueInput;
+import io.btx.format.io.Bytes;
+import io.btx.format.io.CorruptFileException;
+import io.btx.format.io.FormatException;
+import io.btx.format.io.Input;
+import io.btx.format.io.MalformedException;
+import io.btx.format.io.ReadWindow;
+import io.btx.format.table.ColumnStatistics;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.type.Limits;
+import io.btx.format.type.Schema;
+import io.btx.format.type.Type;
+import io.btx.format.vector.ValueText;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.btx.format.io.Bytes;
-import io.btx.format.table.ColumnStatistics;
-import io.btx.format.io.CorruptFileException;
-import java.time.DateTimeException;
-import io.btx.format.codec.Dates;
-import io.btx.format.codec.Dialect;
-import io.btx.format.io.FormatException;
-import java.util.function.Function;
-import java.io.IOException;
-import io.btx.format.io.Input;
-import io.btx.format.type.Limits;
 import java.util.List;
-import io.btx.format.io.MalformedException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.table.ReadOptions;
-import io.btx.format.io.ReadWindow;
-import io.btx.format.type.Schema;
-import io.btx.format.type.Type;
-import io.btx.format.codec.ValueInput;
-import io.btx.format.vector.ValueText;
-import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
+
 /** A file's metadata area. The directory is parsed at once, and blobs are loaded when asked for. */
-public final class Metadata {
+public final class FileMetadata {
   /** "btxM". */
   public static final int MAGIC = 0x6274784D;
 
@@ -53,7 +55,8 @@ public final class Metadata {
   private final ValueInput section;
 
   /** Reads the area that lies in this range of the file, against its end. */
-  public static Metadata read(Input input, long from, long end, ReadOptions options) throws IOException {
+  public static FileMetadata read(Input input, long from, long end, ReadOptions options)
+      throws IOException {
     if (end - from < TRAILER_BYTES) {
       throw new CorruptFileException(input, from, "the metadata is missing");
     }
@@ -66,8 +69,13 @@ public final class Metadata {
     int version = trailer.rawInt();
     int crc = trailer.rawInt();
     long directoryStart = end - TRAILER_BYTES - length;
-    if (trailer.rawInt() != MAGIC || length < 0 || length > Limits.BLOCK_BYTES || blobBytes < 0 || blobBytes > directoryStart - from) {
-      throw new CorruptFileException(input, end - TRAILER_BYTES, "the metadata's trailer is damaged");
+    if (trailer.rawInt() != MAGIC
+        || length < 0
+        || length > Limits.BLOCK_BYTES
+        || blobBytes < 0
+        || blobBytes > directoryStart - from) {
+      throw new CorruptFileException(
+          input, end - TRAILER_BYTES, "the metadata's trailer is damaged");
     }
     at = tail.require(directoryStart, length + TRAILER_BYTES, end);
     if (Bytes.crc32c(tail.bytes(), at, length + TRAILER_BYTES - 2 * Integer.BYTES) != crc) {
@@ -77,13 +85,25 @@ public final class Metadata {
       if (version != VERSION) {
         throw MalformedException.unknown(at + length, "the metadata version", version);
       }
-      return new Metadata(input, tail, directoryStart - blobBytes, directoryStart, trailer.reset(tail.bytes(), at, at + length), options);
+      return new FileMetadata(
+          input,
+          tail,
+          directoryStart - blobBytes,
+          directoryStart,
+          trailer.reset(tail.bytes(), at, at + length),
+          options);
     } catch (MalformedException e) {
       throw e.in(input, tail.start());
     }
   }
 
-  private Metadata(Input input, ReadWindow tail, long start, long directoryStart, ValueInput in, ReadOptions options) {
+  private FileMetadata(
+      Input input,
+      ReadWindow tail,
+      long start,
+      long directoryStart,
+      ValueInput in,
+      ReadOptions options) {
     this.input = input;
     this.tail = tail;
     this.start = start;
@@ -110,20 +130,33 @@ public final class Metadata {
     try {
       return Dates.in(ZoneId.of(id));
     } catch (DateTimeException e) {
-      throw MalformedException.corrupt(in.position(), "this JVM does not know the file's time zone, " + ValueText.quoted(id));
+      throw MalformedException.corrupt(
+          in.position(), "this JVM does not know the file's time zone, " + ValueText.quoted(id));
     }
   }
 
   /**
-   * A decoder for a file with this metadata or none: of our own values of a column of its schema, or
-   * with -1 of esProc's. Dates are repaired only on request, since that would spoil correct ones.
+   * A decoder for a file with this metadata or none: of our own values of a column of its schema,
+   * or with -1 of esProc's. Dates are repaired only on request, since that would spoil correct
+   * ones.
    */
-  public static ColumnDecoder decoder(@Nullable Metadata metadata, int ownColumn, Type wanted, ReadOptions options) {
+  public static ColumnDecoder decoder(
+      @Nullable FileMetadata metadata, int ownColumn, Type wanted, ReadOptions options) {
     if (metadata != null && ownColumn >= 0) {
-      return new ColumnDecoder(wanted, metadata.schema.field(ownColumn).type(), new Decoding(true, Dates.UTC, metadata.zone, options.caseSensitive()));
+      return new ColumnDecoder(
+          wanted,
+          metadata.schema.field(ownColumn).type(),
+          new Decoding(true, Dates.UTC, metadata.zone, options.caseSensitive()));
     }
     Dates named = Dates.in(options.esprocZone());
-    return new ColumnDecoder(wanted, null, new Decoding(false, named, metadata != null && named.isUtc() ? metadata.zone : named, options.caseSensitive()));
+    return new ColumnDecoder(
+        wanted,
+        null,
+        new Decoding(
+            false,
+            named,
+            metadata != null && named.isUtc() ? metadata.zone : named,
+            options.caseSensitive()));
   }
 
   public Schema schema() {
@@ -178,10 +211,13 @@ public final class Metadata {
   /** The statistics of a column of {@link #schema}, unless the wanted type has other values. */
   public @Nullable ColumnStatistics statistics(int column, Type wanted) throws IOException {
     Type stored = schema.field(column).type();
-    if (!stored.widensInPlaceTo(wanted) && !(stored.kind().isNested() && stored.kind() == wanted.kind())) {
+    if (!stored.widensInPlaceTo(wanted)
+        && !(stored.kind().isNested() && stored.kind() == wanted.kind())) {
       return null;
     }
-    return parse(statistics[column], in -> StatisticsCodec.read(in, stored, segmentRows, bloomColumns.get(column), this::load));
+    return parse(
+        statistics[column],
+        in -> StatisticsCodec.read(in, stored, segmentRows, bloomColumns.get(column), this::load));
   }
 
   /** Checks every statistic's and Bloom filter's checksum. */

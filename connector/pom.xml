@@ -1,0 +1,72 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.btx</groupId>
+    <artifactId>btx-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>btx-spark_${scala.binary.version}</artifactId>
+  <name>btx-spark</name>
+  <description>Apache Spark connector and command line for esProc SPL's btx and ctx files</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.btx</groupId>
+      <artifactId>btx-format-core</artifactId>
+      <exclusions>
+        <!-- Spark ships it, and its JNI cannot be relocated. -->
+        <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_${scala.binary.version}</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <!-- Classes built for one Scala version must never end up in the other's jar. -->
+    <outputDirectory>${project.build.directory}/classes_${scala.binary.version}</outputDirectory>
+    <testOutputDirectory>${project.build.directory}/test-classes_${scala.binary.version}</testOutputDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Shading replaces the jar, which must not be taken for the plain one next time. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,138 @@
+package io.btx.spark.fs;
+
+import io.btx.format.io.CorruptFileException;
+import io.btx.format.io.Input;
+import io.btx.spark.bridge.VectoredReads;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FutureIO;
+import org.jspecify.annotations.Nullable;
+
+/** A file of a Hadoop file system. */
+public final class HadoopInput implements Input {
+  /** Without vectored reads, ranges this close are fetched by one request, up to a total. */
+  private static final int MAX_GAP = 32 << 10;
+
+  private static final int MAX_MERGED = 16 << 20;
+
+  private final FileSystem fs;
+  private final FileStatus status;
+  private final FSDataInputStream stream;
+  private final boolean local;
+  private final AtomicLong bytesRead;
+  private String version;
+
+  private HadoopInput(FileSystem fs, Path path, AtomicLong bytesRead) throws IOException {
+    this.fs = fs;
+    this.bytesRead = bytesRead;
+    local = "file".equals(fs.getUri().getScheme());
+    status = fs.getFileStatus(path);
+    version = status.getLen() + "@" + status.getModificationTime();
+    stream =
+        local
+            ? fs.open(path)
+            : FutureIO.awaitFuture(
+                fs.openFile(status.getPath())
+                    .withFileStatus(status)
+                    .opt("fs.option.openfile.read.policy", "random")
+                    .opt("fs.s3a.experimental.input.fadvise", "random")
+                    .build());
+  }
+
+  /** Opens a file, and adds what is read from it and its siblings to the counter. */
+  public static HadoopInput open(Path path, Configuration conf, AtomicLong bytesRead)
+      throws IOException {
+    return new HadoopInput(FileSystems.of(path, conf), path, bytesRead);
+  }
+
+  public boolean isLocal() {
+    return local;
+  }
+
+  /** As of opening. */
+  public FileStatus status() {
+    return status;
+  }
+
+  /** Changes whenever this file, or a sibling that was opened through it, does. */
+  public String version() {
+    return version;
+  }
+
+  @Override
+  public String name() {
+    return FileSystems.display(status.getPath());
+  }
+
+  @Override
+  public long length() {
+    return status.getLen();
+  }
+
+  @Override
+  public void read(long position, byte[] into, int offset, int length) throws IOException {
+    try {
+      stream.readFully(position, into, offset, length);
+    } catch (EOFException e) {
+      throw CorruptFileException.shrank(this, position);
+    }
+    bytesRead.addAndGet(length);
+  }
+
+  @Override
+  public void read(List<Range> ranges) throws IOException {
+    // On a local disk, Hadoop's vectored reads only add threads and a copy.
+    if (local || ranges.size() < 2) {
+      Input.super.read(ranges);
+    } else if (VectoredReads.areOfferedBy(stream)) {
+      VectoredReads.read(stream, ranges);
+      bytesRead.addAndGet(ranges.stream().mapToLong(Range::length).sum());
+    } else {
+      readCoalesced(ranges.stream().sorted(Comparator.comparingLong(Range::position)).toList());
+    }
+  }
+
+  private void readCoalesced(List<Range> sorted) throws IOException {
+    for (int first = 0, next; first < sorted.size(); first = next) {
+      long start = sorted.get(first).position();
+      long end = start + sorted.get(first).length();
+      for (next = first + 1;
+          next < sorted.size()
+              && sorted.get(next).position() - end <= MAX_GAP
+              && sorted.get(next).position() + sorted.get(next).length() - start <= MAX_MERGED;
+          next++) {
+        end = Math.max(end, sorted.get(next).position() + sorted.get(next).length());
+      }
+      byte[] merged = read(start, (int) (end - start));
+      for (Range range : sorted.subList(first, next)) {
+        System.arraycopy(
+            merged, (int) (range.position() - start), range.into(), range.offset(), range.length());
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Input sibling(String suffix) throws IOException {
+    try {
+      HadoopInput sibling = new HadoopInput(fs, status.getPath().suffix(suffix), bytesRead);
+      version += "+" + sibling.version;
+      return sibling;
+    } catch (FileNotFoundException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    stream.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Files through Hadoop's FileSystem. */
+@NullMarked
+package io.btx.spark.fs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,376 @@
+package io.btx.spark.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.btx.format.query.Predicate;
+import io.btx.format.query.TableScan;
+import io.btx.format.table.ColumnRequest;
+import io.btx.format.table.Segment;
+import io.btx.format.table.StoredColumn;
+import io.btx.format.table.TableFile;
+import io.btx.spark.bridge.Scala;
+import io.btx.spark.options.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * Cuts a scan into tasks. Files too large for one are opened, pruned, and cut between segments into
+ * even parts; the rest are packed together unopened.
+ */
+final class SplitPlanner {
+  /** With more large files than this, they are cut by bytes alone, which by then is as even. */
+  private static final int MAX_OPENED_FILES = 1000;
+
+  /** The planner's row count comes from headers, so it is given only for this many files. */
+  private static final int MAX_COUNTED_FILES = 64;
+
+  private static final long STRETCHES_PER_SPLIT = 32;
+
+  private final SparkSession session;
+  private final long cores;
+  private final ReadSpec spec;
+  private final Configuration conf;
+  private final List<PartitionDirectory> directories;
+  private @Nullable OptionalLong rows;
+  private @Nullable List<String> sortedBy;
+
+  private record Listed(InternalRow partition, FileStatus status) {}
+
+  /**
+   * The stretches of a file's offsets that stand for the segments to read, and the file as opened.
+   */
+  private record Cuttable(Listed file, FileStatus current, long[] starts, long[] ends) {
+    long bytes() {
+      return IntStream.range(0, starts.length).mapToLong(i -> ends[i] - starts[i]).sum();
+    }
+  }
+
+  SplitPlanner(Relation relation, ReadSpec spec, List<PartitionDirectory> directories) {
+    session = relation.session();
+    SQLConf settings = session.sessionState().conf();
+    Option<Object> wanted =
+        settings
+            .filesMinPartitionNum()
+            .orElse(() -> settings.getConf(SQLConf.LEAF_NODE_DEFAULT_PARALLELISM()));
+    cores =
+        wanted.isDefined() ? (Integer) wanted.get() : session.sparkContext().defaultParallelism();
+    this.spec = spec;
+    this.directories = directories;
+    conf = spec.opener().options().hadoopConf(session);
+  }
+
+  Configuration conf() {
+    return conf;
+  }
+
+  static long bytes(List<PartitionDirectory> directories) {
+    return directories.stream()
+        .flatMap(directory -> Scala.list(directory.files()).stream())
+        .mapToLong(FileStatusWithMetadata::getLen)
+        .sum();
+  }
+
+  long bytes() {
+    return bytes(directories);
+  }
+
+  private List<Listed> tables(List<PartitionDirectory> listed) throws IOException {
+    List<Listed> files = new ArrayList<>();
+    for (PartitionDirectory directory : listed) {
+      Set<Path> tables =
+          spec.opener()
+              .tables(
+                  Scala.list(directory.files()).stream()
+                      .map(FileStatusWithMetadata::getPath)
+                      .toList(),
+                  conf);
+      Scala.list(directory.files()).stream()
+          .filter(file -> tables.contains(file.getPath()))
+          .forEach(file -> files.add(new Listed(directory.values(), file.fileStatus())));
+    }
+    return files;
+  }
+
+  private interface Question<T> {
+    T ask(FileOpener.Opened opened, Listed file) throws IOException;
+  }
+
+  /**
+   * A file that cannot be read gets the fallback here. Its task then fails, or skips it, as the
+   * options say.
+   */
+  private <T> List<T> ask(List<Listed> files, Question<T> question, Function<Listed, T> fallback)
+      throws IOException {
+    return Parallel.onDriver(
+        files,
+        conf,
+        (file, hadoopConf) -> {
+          try (FileOpener.Opened opened = spec.opener().open(file.status.getPath(), hadoopConf)) {
+            return question.ask(opened, file);
+          } catch (IOException e) {
+            return fallback.apply(file);
+          }
+        });
+  }
+
+  /** The rows of the segments that are not ruled out. */
+  synchronized OptionalLong rows() throws IOException {
+    if (rows == null) {
+      List<Listed> files = tables(directories);
+      List<Long> counts =
+          files.size() > MAX_COUNTED_FILES
+              ? List.of(-1L)
+              : ask(
+                  files,
+                  (opened, file) ->
+                      opened.file().rows() < 0
+                          ? -1
+                          : prune(opened, file, spec).stream().mapToLong(Segment::rows).sum(),
+                  file -> -1L);
+      rows =
+          counts.contains(-1L)
+              ? OptionalLong.empty()
+              : OptionalLong.of(counts.stream().mapToLong(count -> count).sum());
+    }
+    return rows;
+  }
+
+  /** The leading output columns by which every file is sorted. */
+  synchronized List<String> sortedBy() throws IOException {
+    if (sortedBy == null) {
+      List<List<String>> keys =
+          ask(
+              tables(directories),
+              (opened, file) -> sortedOutputs(opened.file()),
+              file -> List.of());
+      List<String> common = keys.isEmpty() ? List.of() : keys.get(0);
+      for (List<String> key : keys) {
+        int differ = Arrays.mismatch(common.toArray(), key.toArray());
+        common = differ < 0 ? common : common.subList(0, differ);
+      }
+      sortedBy = common;
+    }
+    return sortedBy;
+  }
+
+  private List<String> sortedOutputs(TableFile file) throws IOException {
+    ScanColumns outputs = new ScanColumns(spec.decoded(), spec.decoded());
+    List<String> stored = file.columns().stream().map(StoredColumn::name).toList();
+    List<String> sorted = new ArrayList<>();
+    for (String name : file.sortedBy()) {
+      // Statistics are offered only for a type that keeps the stored values, and so their order.
+      if (!outputs.isComparable(name)
+          || !stored.contains(name)
+          || file.statistics(
+                  new ColumnRequest(
+                      stored.indexOf(name),
+                      spec.query().columns().field(outputs.numberOf(name)).type()))
+              == null) {
+        break;
+      }
+      sorted.add(name);
+    }
+    return sorted;
+  }
+
+  private List<Segment> prune(FileOpener.Opened opened, Listed file, ReadSpec current)
+      throws IOException {
+    return TableScan.prune(
+        opened.file(),
+        current.query(),
+        current.fixedColumns(split(file, file.status, 0, file.status.getLen())));
+  }
+
+  InputPartition[] plan(List<RuntimeFilter> runtimeFilters) throws IOException {
+    List<PartitionDirectory> kept = directories;
+    for (RuntimeFilter filter : runtimeFilters) {
+      kept = filter.prune(kept, spec.partitionSchema());
+    }
+    Predicate rowFilter =
+        Predicate.and(
+            runtimeFilters.stream()
+                .filter(RuntimeFilter::isWorthTestingRows)
+                .map(RuntimeFilter::predicate)
+                .toList());
+    ReadSpec current = spec.where(rowFilter);
+    List<Listed> files = tables(kept);
+    long roughTarget =
+        targetBytes(files.stream().mapToLong(file -> file.status.getLen()).sum(), files.size());
+    Map<Boolean, List<Listed>> bySize =
+        files.stream()
+            .collect(
+                Collectors.partitioningBy(file -> partsOf(file.status.getLen(), roughTarget) > 1));
+    List<Listed> large = requireNonNull(bySize.get(true));
+    List<Cuttable> cuttables =
+        new ArrayList<>(
+            large.size() > MAX_OPENED_FILES
+                ? large.stream().map(file -> byBytes(file, roughTarget)).toList()
+                : ask(
+                    large,
+                    (opened, file) -> bySegments(opened, file, current),
+                    SplitPlanner::whole));
+    requireNonNull(bySize.get(false)).forEach(file -> cuttables.add(whole(file)));
+
+    long target =
+        targetBytes(cuttables.stream().mapToLong(Cuttable::bytes).sum(), cuttables.size());
+    List<PartitionedFile> splits = new ArrayList<>();
+    cuttables.forEach(cuttable -> cut(cuttable, target, splits));
+    splits.sort(Comparator.comparingLong(PartitionedFile::length).reversed());
+    List<PartitionedFile[]> tasks = pack(splits, target);
+    return IntStream.range(0, tasks.size())
+        .mapToObj(i -> new ScanTask(new FilePartition(i, tasks.get(i)), rowFilter))
+        .toArray(InputPartition[]::new);
+  }
+
+  private List<PartitionedFile[]> pack(List<PartitionedFile> splits, long target)
+      throws IOException {
+    if (splits.isEmpty() && spec.aggregates() != null) {
+      // Spark adds up partial counts, and the sum of no rows would be null.
+      return List.<PartitionedFile[]>of(new PartitionedFile[0]);
+    } else if (spec.opener().options().isOn(Setting.REPORT_ORDER) && !sortedBy().isEmpty()) {
+      return splits.stream().map(split -> new PartitionedFile[] {split}).toList();
+    }
+    return Scala.list(FilePartition.getFilePartitions(session, Scala.seq(splits), target)).stream()
+        .map(FilePartition::files)
+        .toList();
+  }
+
+  /** Spark's split size, lowered until the tasks come out as a multiple of the cores. */
+  private long targetBytes(long bytes, int files) {
+    SQLConf settings = session.sessionState().conf();
+
+    long work = bytes + files * settings.filesOpenCostInBytes();
+    long waves =
+        Math.max(1, (long) Math.ceil((double) work / cores / settings.filesMaxPartitionBytes()));
+    return Math.max(
+        1,
+        Math.min(
+            settings.filesMaxPartitionBytes(),
+            Math.max(settings.filesOpenCostInBytes(), work / (waves * cores))));
+  }
+
+  /**
+   * A file a little over the target is not cut, since two files of that size keep two cores as
+   * busy.
+   */
+  private static long partsOf(long bytes, long target) {
+    return Math.max(1, (long) Math.ceil((double) bytes / target - 0.1));
+  }
+
+  private static Cuttable whole(Listed file) {
+    return new Cuttable(file, file.status, new long[] {0}, new long[] {file.status.getLen()});
+  }
+
+  private static Cuttable byBytes(Listed file, long target) {
+    long length = file.status.getLen();
+    long parts = partsOf(length, target);
+    long[] edges =
+        LongStream.rangeClosed(0, parts)
+            .map(part -> part == parts ? length : length / parts * part)
+            .toArray();
+    return new Cuttable(
+        file,
+        file.status,
+        Arrays.copyOf(edges, edges.length - 1),
+        Arrays.copyOfRange(edges, 1, edges.length));
+  }
+
+  private Cuttable bySegments(FileOpener.Opened opened, Listed file, ReadSpec current)
+      throws IOException {
+    long[] all =
+        LongStream.concat(
+                opened.file().segments().stream().mapToLong(Segment::start),
+                LongStream.of(opened.input().length()))
+            .distinct()
+            .toArray();
+    long[] starts =
+        prune(opened, file, current).stream().mapToLong(Segment::start).distinct().toArray();
+    long[] ends =
+        Arrays.stream(starts).map(start -> all[Arrays.binarySearch(all, start) + 1]).toArray();
+    // Stretches are joined, so that the driver's memory does not grow with the number of segments.
+    long parts =
+        cores
+            + partsOf(
+                opened.input().length(), session.sessionState().conf().filesMaxPartitionBytes());
+    int step = (int) Math.max(1, starts.length / (STRETCHES_PER_SPLIT * parts));
+    int[] firsts = IntStream.iterate(0, i -> i < starts.length, i -> i + step).toArray();
+    return new Cuttable(
+        file,
+        opened.input().status(),
+        Arrays.stream(firsts).mapToLong(i -> starts[i]).toArray(),
+        Arrays.stream(firsts).mapToLong(i -> ends[Math.min(i + step, ends.length) - 1]).toArray());
+  }
+
+  private static void cut(Cuttable cuttable, long target, List<PartitionedFile> splits) {
+    long total = cuttable.bytes();
+    double share = (double) total / partsOf(total, target);
+    long done = 0;
+    long partsDone = 0;
+    for (int first = 0, i = 0; i < cuttable.starts.length; i++) {
+      done += cuttable.ends[i] - cuttable.starts[i];
+      boolean last = i == cuttable.starts.length - 1;
+      if (last
+          || done + (cuttable.ends[i + 1] - cuttable.starts[i + 1]) / 2.0
+              > (partsDone + 1) * share) {
+        splits.add(
+            split(cuttable.file, cuttable.current, cuttable.starts[first], cuttable.ends[i]));
+        first = i + 1;
+        partsDone = Math.max(partsDone + 1, Math.round(done / share));
+      }
+    }
+  }
+
+  private static PartitionedFile split(Listed file, FileStatus current, long start, long end) {
+    return new PartitionedFile(
+        file.partition,
+        SparkPath.fromPath(file.status.getPath()),
+        start,
+        end - start,
+        hosts(file.status, start, end),
+        current.getModificationTime(),
+        current.getLen(),
+        Scala.scalaMap(Map.of()));
+  }
+
+  /** The hosts of the block that holds most of the range. */
+  private static String[] hosts(FileStatus file, long start, long end) {
+    BlockLocation[] blocks =
+        file instanceof LocatedFileStatus located && located.getBlockLocations() != null
+            ? located.getBlockLocations()
+            : new BlockLocation[0];
+    return Arrays.stream(blocks)
+        .max(
+            Comparator.comparingLong(
+                block ->
+                    Math.min(end, block.getOffset() + block.getLength())
+                        - Math.max(start, block.getOffset())))
+        .map(block -> Scala.io(block::getHosts))
+        .orElse(new String[0]);
+  }
+}

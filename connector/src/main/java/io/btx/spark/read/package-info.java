@@ -1,0 +1,5 @@
+/** Schemas, pushdown, split planning and readers. */
+@NullMarked
+package io.btx.spark.read;
+
+import org.jspecify.annotations.NullMarked;
