@@ -171,9 +171,9 @@ class ParquetParitySuite extends SparkSuite {
   parity("caches are refreshed by a write") { run =>
     run.write(sales(0, 5)).save(run.path)
     val cached = run.read.cache()
-    run.see(cached)
+    run.see(cached.select("*"))
     run.write(sales(5, 10), "overwrite").save(run.path)
-    run.see(cached)
+    run.see(cached.select("*"))
     cached.unpersist()
     run.write(sales(0, 5)).saveAsTable(run.table)
     run.sql(s"CACHE TABLE ${run.table}")

@@ -47,7 +47,8 @@ public final class WriterFactory extends OutputWriterFactory {
 
   /** One of the executor's directories for temporary data. */
   public static java.nio.file.Path spoolDirectory() {
-    return java.nio.file.Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
+    var directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
+    return directories[java.util.concurrent.ThreadLocalRandom.current().nextInt(directories.length)].toPath();
   }
 
   @Override
