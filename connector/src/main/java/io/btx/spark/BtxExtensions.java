@@ -1,5 +1,6 @@
 package io.btx.spark;
 
+import io.btx.spark.keys.SerialFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 
@@ -8,6 +9,7 @@ public final class BtxExtensions implements SparkSessionExtensionsProvider {
   @Override
   public scala.runtime.BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(session -> new ScanUpgrade(false));
+    SerialFunctions.inject(extensions);
     return scala.runtime.BoxedUnit.UNIT;
   }
 }

@@ -19,6 +19,10 @@ public final class FileSystems {
     return fs instanceof ChecksumFileSystem checksummed ? checksummed.getRawFileSystem() : fs;
   }
 
+  public static boolean isLocal(FileSystem fs) {
+    return "file".equals(fs.getUri().getScheme());
+  }
+
   /** The path for a message, without any password in its authority. */
   public static String display(Path path) {
     return path.toString().replaceFirst("//[^/@]*:[^/@]*@", "//");

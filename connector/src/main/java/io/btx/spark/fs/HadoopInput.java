@@ -34,7 +34,7 @@ public final class HadoopInput implements Input {
   private HadoopInput(FileSystem fs, Path path, AtomicLong bytesRead) throws IOException {
     this.fs = fs;
     this.bytesRead = bytesRead;
-    local = "file".equals(fs.getUri().getScheme());
+    local = FileSystems.isLocal(fs);
     status = fs.getFileStatus(path);
     version = status.getLen() + "@" + status.getModificationTime();
     stream =

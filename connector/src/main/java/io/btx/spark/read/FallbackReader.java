@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import io.btx.spark.options.Setting;
 import io.btx.format.query.Query;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.types.SparkTypes;
@@ -42,6 +43,9 @@ public final class FallbackReader
       StructType partitions,
       boolean batches,
       Configuration conf) {
+    if (opener.options().isOn(Setting.COLUMN_FILES)) {
+      throw new IllegalArgumentException("The option " + Setting.COLUMN_FILES.key() + " does not work with streams or bucketed tables");
+    }
     StructType all =
         new StructType(
             Stream.concat(Arrays.stream(required.fields()), Arrays.stream(partitions.fields()))
@@ -61,7 +65,7 @@ public final class FallbackReader
         (scala.collection.Iterator<?>)
             Scala.io(
                 () -> {
-                  boolean isTable = spec.opener().isTable(split.toPath(), conf.value().value());
+                  boolean isTable = !spec.opener().tables(List.of(split.toPath())).isEmpty();
                   return new Items(
                       isTable
                           ? new SplitReader(

@@ -1,80 +1,80 @@
 package io.btx.spark.read;
 
-import static java.util.Objects.requireNonNull;
-
-import io.btx.format.Tables;
+import java.util.concurrent.atomic.AtomicLong;
+import java.io.Closeable;
+import java.util.Comparator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import io.btx.spark.fs.FileSystems;
+import io.btx.spark.fs.HadoopInput;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.hadoop.fs.Path;
 import io.btx.format.table.ReadOptions;
+import java.io.Serializable;
+import java.util.Set;
+import io.btx.spark.options.Setting;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
-import io.btx.spark.fs.HadoopInput;
-import io.btx.spark.options.Setting;
 import io.btx.spark.options.TableOptions;
-import java.io.Closeable;
-import java.io.IOException;
-import java.io.Serializable;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
+import io.btx.format.Tables;
+import static java.util.Objects.requireNonNull;
+import org.apache.hadoop.fs.GlobFilter;
 
 /**
  * Knows which listed files are tables, and opens them. It is small, so it can go to every task.
  *
  * @param named the names of the files that were given by their own path, which are never side files
  */
-public record FileOpener(String formatName, TableOptions options, Set<String> named)
-    implements Serializable {
+public record FileOpener(String formatName, TableOptions options, Set<String> named) implements Serializable {
   /** For a read of these paths. A glob's matches come as many paths, and do not count as named. */
   public static FileOpener of(TableFormat format, TableOptions options, List<Path> roots) {
-    return new FileOpener(
-        format.name(), options, roots.size() == 1 ? Set.of(roots.get(0).getName()) : Set.of());
+    return new FileOpener(format.name(), options, roots.size() == 1 ? Set.of(roots.get(0).getName()) : Set.of());
   }
 
-  private TableFormat format() {
+  TableFormat format() {
     return requireNonNull(Tables.named(formatName));
   }
 
-  /** False for a file that is read as part of another, or that holds no rows of the table. */
-  boolean isTable(Path path, Configuration conf) throws IOException {
-    if (options.isOn(Setting.COLUMN_FILES)) {
-      return ColumnFolder.isFirst(path, conf);
+  /** Leaves out the files that are read as part of another, or that hold no rows of the table. */
+  List<Path> tables(List<Path> files) {
+    List<Path> tables = files.stream().filter(file -> format().ownerOf(file.getName()) == null || named.contains(file.getName())).sorted(Comparator.comparing(Path::toString)).toList();
+    if (!options.isOn(Setting.COLUMN_FILES)) {
+      return tables;
     }
-    return format().ownerOf(path.getName()) == null || named.contains(path.getName());
+    // The first file of each folder stands for all of them.
+    Set<Path> folders = new HashSet<>();
+    return tables.stream().filter(file -> folders.add(file.getParent())).toList();
   }
 
-  /** Those of one folder's files that are tables. */
-  Set<Path> tables(List<Path> files, Configuration conf) throws IOException {
-    Set<Path> tables = new HashSet<>();
-    for (Path file : files) {
-      if (isTable(file, conf)) {
-        tables.add(file);
-      }
+  /**
+   * An open table.
+   *
+   * @param status of the file that stands for it
+   * @param version changes whenever one of its files does
+   */
+  record Opened(TableFile file, FileStatus status, String version) implements Closeable {
+    IOException changed() {
+      return new IOException(FileSystems.display(status.getPath()) + " has changed since the query was planned. Run the query again; for a table, run REFRESH TABLE first.");
     }
-    return tables;
-  }
 
-  /** An open table, and the input of the file that stands for it. */
-  record Opened(TableFile file, HadoopInput input) implements Closeable {
     @Override
     public void close() throws IOException {
       file.close();
     }
   }
 
-  Opened open(Path path, Configuration conf, AtomicLong bytesRead) throws IOException {
-    HadoopInput input = HadoopInput.open(path, conf, bytesRead);
-    ReadOptions readOptions = options.readOptions(input.isLocal());
-    TableFile file = format().open(input, readOptions);
-    return new Opened(
-        options.isOn(Setting.COLUMN_FILES)
-            ? ColumnFolder.open(file, path, format(), conf, bytesRead)
-            : file,
-        input);
+  /** Opens a table that has at least the wanted columns, if it has them at all; null wants all. */
+  Opened open(Path path, @Nullable List<String> wanted, Configuration conf, AtomicLong bytesRead) throws IOException {
+    return options.isOn(Setting.COLUMN_FILES) ? ColumnFolder.open(this, path, wanted, conf, bytesRead) : openFile(path, conf, bytesRead);
   }
 
-  Opened open(Path path, Configuration conf) throws IOException {
-    return open(path, conf, new AtomicLong());
+  Opened openFile(Path path, Configuration conf, AtomicLong bytesRead) throws IOException {
+    ReadOptions readOptions = options.readOptions(FileSystems.isLocal(FileSystems.of(path, conf)));
+    HadoopInput input = HadoopInput.open(path, conf, bytesRead);
+    TableFile file = format().open(input, readOptions);
+    return new Opened(file, input.status(), input.version());
   }
 }

@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import io.btx.spark.types.SparkTypes;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.fs.FileSystems;
 import io.btx.spark.options.Setting;
@@ -111,13 +112,10 @@ final class FileSetScan
     }
     boolean pushdown = spec.opener().options().isOn(Setting.PUSHDOWN);
     ScanColumns columns = new ScanColumns(spec.decoded(), spec.decoded());
-    return Arrays.stream(spec.decoded().fieldNames())
-        .filter(
-            name ->
-                columns.isComparable(name)
-                    && (pushdown || spec.partitionSchema().getFieldIndex(name).isDefined()))
-        .map(FileSetScan::column)
-        .toArray(NamedReference[]::new);
+    // Pruning by a serial key would tie its join to Spark's operator, which costs more than it saves.
+    return Arrays.stream(spec.decoded().fields())
+        .filter(field -> columns.isComparable(field.name()) && (spec.partitionSchema().getFieldIndex(field.name()).isDefined() || (pushdown && !SparkTypes.isSerial(field.metadata()))))
+        .map(field -> column(field.name())).toArray(NamedReference[]::new);
   }
 
   private static NamedReference column(String name) {

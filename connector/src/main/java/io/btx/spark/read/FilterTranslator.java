@@ -1,5 +1,7 @@
 package io.btx.spark.read;
 
+import io.btx.format.type.SerialBytes;
+import io.btx.spark.keys.SerialKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.btx.format.query.Comparison;
@@ -11,6 +13,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.*;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataTypes;
@@ -99,14 +103,16 @@ final class FilterTranslator {
     boolean flipped = test.left() instanceof Literal;
     Expression other = flipped ? test.left() : test.right();
     Expression subject = flipped ? test.right() : test.left();
-    int column = column(subject);
-    if (comparison == null || column < 0 || !other.dataType().equals(subject.dataType())) {
+    if (comparison == null || !other.dataType().equals(subject.dataType())) {
       return null;
     }
     comparison = flipped ? comparison.flip() : comparison;
     comparison = negated ? comparison.negate() : comparison;
     boolean nullSafe = test instanceof EqualNullSafe;
-    if (other instanceof Literal literal) {
+    int column = column(subject);
+    if (column < 0) {
+      return !nullSafe && other instanceof Literal literal && literal.value() instanceof Long value ? layer(subject, comparison, value) : null;
+    } else if (other instanceof Literal literal) {
       if (literal.value() == null) {
         return nullSafe ? Predicate.isNull(column, negated) : Predicate.FALSE;
       }
@@ -133,6 +139,20 @@ final class FilterTranslator {
         negated ? List.of(plain, leftIsNull, leftIsNot) : List.of(plain, leftIsNull));
   }
 
+  /** A comparison of {@code serial_layer} with constant and valid arguments. */
+  private @Nullable Predicate layer(Expression subject, Comparison comparison, long value) {
+    if (!(subject instanceof StaticInvoke call && call.staticObject() == SerialKeys.class && call.functionName().equals("layer"))) {
+      return null;
+    }
+    List<Expression> arguments = Scala.list(call.arguments());
+    int column = column(arguments.get(0));
+    if (column >= 0 && arguments.get(1) instanceof Literal from && from.value() instanceof Integer position && arguments.get(2) instanceof Literal size && size.value() instanceof Integer width
+        && position >= 1 && width >= 1 && width < Long.BYTES && position - 1 <= SerialBytes.LENGTH - width) {
+      return Predicate.compareLayer(column, position - 1, width, comparison, value);
+    }
+    return null;
+  }
+
   private @Nullable Predicate in(Expression subject, Collection<?> values, boolean negated) {
     int column = column(subject);
     // What an empty list gives for a null depends on a setting.
@@ -146,8 +166,11 @@ final class FilterTranslator {
   }
 
   private @Nullable Predicate pattern(Expression condition, boolean negated) {
-    if (!(condition instanceof BinaryExpression test
-        && test.right() instanceof Literal literal
+    if (condition instanceof StaticInvoke call && call.staticObject() == ByteArrayMethods.class && call.functionName().equals("startsWith") && call.arguments().apply(1) instanceof Literal prefix && prefix.value() instanceof byte[] bytes) {
+      int column = column(call.arguments().apply(0));
+      return column < 0 ? null : Predicate.like(column, List.of(bytes, ANYTHING), negated);
+    }
+    if (!(condition instanceof BinaryExpression test && test.right() instanceof Literal literal
         && literal.value() instanceof UTF8String text
         && literal.dataType().equals(DataTypes.StringType))) {
       return null;

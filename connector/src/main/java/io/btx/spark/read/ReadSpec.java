@@ -1,5 +1,9 @@
 package io.btx.spark.read;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
 import io.btx.format.query.Predicate;
 import io.btx.format.query.Query;
 import io.btx.format.type.Names;
@@ -41,6 +45,11 @@ record ReadSpec(
   ReadSpec where(Predicate more) {
     return new ReadSpec(
         opener, query.where(more), decoded, partitionSchema, aggregates, hasMetadataColumn);
+  }
+
+  FileOpener.Opened open(Path path, Configuration conf, AtomicLong bytesRead) throws IOException {
+    List<String> stored = query.columns().names().stream().filter(name -> partitionSchema.getFieldIndex(name).isEmpty()).toList();
+    return opener.open(path, stored, conf, bytesRead);
   }
 
   /** The query's columns that are the same in all rows of a split. */

@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.btx.format.io.FormatException;
 import io.btx.format.table.FileProfile;
 import io.btx.format.table.ReadOptions;
@@ -48,13 +49,7 @@ public final class SchemaInference {
 
   /** What scans have found, so that a notebook pays for each once. */
   private static final Map<ScanKey, FileProfile> REMEMBERED =
-      Collections.synchronizedMap(
-          new LinkedHashMap<>(16, 0.75f, true) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<ScanKey, FileProfile> eldest) {
-              return size() > REMEMBERED_FILES;
-            }
-          });
+      Recent.map(REMEMBERED_FILES);
 
   private record ScanKey(Path path, String version, ReadOptions options, boolean columnFiles)
       implements Serializable {}
@@ -81,7 +76,7 @@ public final class SchemaInference {
       Set<List<StoredColumn>> seen = new HashSet<>();
       List<Header> headers = new ArrayList<>();
       for (Path path : paths.all) {
-        Header header = ignoring(() -> opener.isTable(path, conf) ? header(path, conf) : null);
+        Header header = ignoring(() -> header(path, conf));
         if (header != null && (header.scan != null || seen.add(header.profile.settledColumns()))) {
           headers.add(header);
         }
@@ -90,18 +85,17 @@ public final class SchemaInference {
     }
 
     private Header header(Path path, Configuration conf) throws IOException {
-      try (FileOpener.Opened opened = opener.open(path, conf)) {
+      try (FileOpener.Opened opened = opener.open(path, null, conf, new AtomicLong())) {
         TableFile file = opened.file();
         ScanKey key =
             new ScanKey(
-                path,
-                opened.input().version(),
+                path, opened.version(),
                 file.options().withBufferBytes(0),
                 opener.options().isOn(Setting.COLUMN_FILES));
         return new Header(
             FileProfile.of(file, List.of()),
             FileProfile.needsScan(file) ? key : null,
-            file.input().length());
+            opened.status().getLen());
       }
     }
 
@@ -111,9 +105,9 @@ public final class SchemaInference {
         profiles.add(
             ignoring(
                 () -> {
-                  try (FileOpener.Opened opened = opener.open(part.key.path, conf)) {
-                    if (!opened.input().version().equals(part.key.version)) {
-                      throw SplitReader.changed(opened.input());
+                  try (FileOpener.Opened opened = opener.open(part.key.path, null, conf, new AtomicLong())) {
+                    if (!opened.version().equals(part.key.version)) {
+                      throw opened.changed();
                     }
                     return FileProfile.of(
                         opened.file(), opened.file().segments(part.start, part.end));
@@ -151,10 +145,7 @@ public final class SchemaInference {
       SparkSession session, FileOpener opener, List<FileStatus> files) throws IOException {
     SchemaInference inference = new SchemaInference(session, opener);
     List<Path> paths =
-        files.stream()
-            .map(FileStatus::getPath)
-            .sorted(Comparator.comparing(Path::toString))
-            .toList();
+        opener.tables(files.stream().map(FileStatus::getPath).toList());
     List<Header> headers =
         opener.options().isOn(Setting.MERGE_SCHEMA)
             ? inference.allHeaders(paths)

@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.query.Predicate;
@@ -100,16 +101,11 @@ final class SplitPlanner {
     return bytes(directories);
   }
 
-  private List<Listed> tables(List<PartitionDirectory> listed) throws IOException {
+  private List<Listed> tables(List<PartitionDirectory> listed) {
     List<Listed> files = new ArrayList<>();
     for (PartitionDirectory directory : listed) {
       Set<Path> tables =
-          spec.opener()
-              .tables(
-                  Scala.list(directory.files()).stream()
-                      .map(FileStatusWithMetadata::getPath)
-                      .toList(),
-                  conf);
+          Set.copyOf(spec.opener().tables(Scala.list(directory.files()).stream().map(FileStatusWithMetadata::getPath).toList()));
       Scala.list(directory.files()).stream()
           .filter(file -> tables.contains(file.getPath()))
           .forEach(file -> files.add(new Listed(directory.values(), file.fileStatus())));
@@ -131,7 +127,7 @@ final class SplitPlanner {
         files,
         conf,
         (file, hadoopConf) -> {
-          try (FileOpener.Opened opened = spec.opener().open(file.status.getPath(), hadoopConf)) {
+          try (FileOpener.Opened opened = spec.open(file.status.getPath(), hadoopConf, new AtomicLong())) {
             return question.ask(opened, file);
           } catch (IOException e) {
             return fallback.apply(file);
@@ -306,7 +302,7 @@ final class SplitPlanner {
     long[] all =
         LongStream.concat(
                 opened.file().segments().stream().mapToLong(Segment::start),
-                LongStream.of(opened.input().length()))
+                LongStream.of(opened.status().getLen()))
             .distinct()
             .toArray();
     long[] starts =
@@ -316,13 +312,12 @@ final class SplitPlanner {
     // Stretches are joined, so that the driver's memory does not grow with the number of segments.
     long parts =
         cores
-            + partsOf(
-                opened.input().length(), session.sessionState().conf().filesMaxPartitionBytes());
+            + partsOf(opened.status().getLen(), session.sessionState().conf().filesMaxPartitionBytes());
     int step = (int) Math.max(1, starts.length / (STRETCHES_PER_SPLIT * parts));
     int[] firsts = IntStream.iterate(0, i -> i < starts.length, i -> i + step).toArray();
     return new Cuttable(
         file,
-        opened.input().status(),
+        opened.status(),
         Arrays.stream(firsts).mapToLong(i -> starts[i]).toArray(),
         Arrays.stream(firsts).mapToLong(i -> ends[Math.min(i + step, ends.length) - 1]).toArray());
   }

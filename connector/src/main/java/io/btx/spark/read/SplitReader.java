@@ -30,7 +30,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
       @Nullable Aggregator aggregator,
       ScanMetrics metrics)
       throws IOException {
-    opened = spec.opener().open(split.toPath(), conf, metrics.bytesRead);
+    opened = spec.open(split.toPath(), conf, metrics.bytesRead);
     try {
       scan =
           new TableScan(
@@ -53,20 +53,15 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
     if (split.start() == 0 && split.length() >= split.fileSize()) {
       return opened.file().segments();
     }
-    FileStatus status = opened.input().status();
+    FileStatus status = opened.status();
     if (status.getLen() != split.fileSize()
         || status.getModificationTime() != split.modificationTime()) {
-      throw changed(opened.input());
+      throw opened.changed();
     }
     return opened.file().segments(split.start(), split.start() + split.length());
   }
 
-  static IOException changed(Input input) {
-    return new IOException(
-        input.name()
-            + " has changed since the query was planned. Run the query again; for a table, run"
-            + " REFRESH TABLE first.");
-  }
+  
 
   TableScan scan() {
     return scan;

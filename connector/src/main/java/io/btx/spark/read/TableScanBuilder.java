@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.query.Predicate;
@@ -122,7 +123,12 @@ public final class TableScanBuilder extends FileScanBuilder
     for (Expression condition : Scala.list(split._2())) {
       (pushdown && translator.translate(condition) != null ? filters : left).add(condition);
     }
-    return mayPruneOtherTables() ? conditions.toList() : Scala.seq(left);
+    // A test for null does not count as a filter there, and would only cost a join its batches.
+    List<Expression> selective = Stream.concat(partitionFilters.stream(), filters.stream()).filter(condition -> !(condition instanceof org.apache.spark.sql.catalyst.expressions.IsNotNull)).toList();
+    if (!selective.isEmpty() && mayPruneOtherTables()) {
+      left.addAll(selective);
+    }
+    return Scala.seq(left);
   }
 
   /**

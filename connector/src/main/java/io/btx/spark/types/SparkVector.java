@@ -1,5 +1,6 @@
 package io.btx.spark.types;
 
+import io.btx.format.type.Kind;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
@@ -21,15 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows Spark a flat vector of ours, without copying it. */
 public final class SparkVector extends ColumnVector {
+  private static final Vector EMPTY = new Vector(Type.of(Kind.NULL));
+
   private final SparkVector[] children;
   private long[] values = new long[0];
   private boolean[] nulls = new boolean[0];
   private byte[] bytes = new byte[0];
+  private Vector vector;
   private boolean hasNulls;
   private int size;
 
   public SparkVector(DataType sparkType, Type type) {
     super(sparkType);
+    vector = EMPTY;
     children = new SparkVector[type.children().size()];
     Arrays.setAll(children, i -> new SparkVector(childType(sparkType, type, i), type.child(i)));
   }
@@ -48,7 +53,8 @@ public final class SparkVector extends ColumnVector {
   }
 
   /** Shows this vector from now on. Call it again whenever the vector has changed. */
-  public void bind(Vector vector) {
+  public void bind(Vector shown) {
+    vector = shown;
     values = vector.values();
     nulls = vector.nulls();
     bytes = vector.bytes();
@@ -57,6 +63,10 @@ public final class SparkVector extends ColumnVector {
     for (int i = 0; i < children.length; i++) {
       children[i].bind(vector.child(i));
     }
+  }
+
+  public Vector vector() {
+    return vector;
   }
 
   @Override

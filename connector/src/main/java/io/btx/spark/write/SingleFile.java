@@ -66,7 +66,7 @@ public final class SingleFile implements Closeable {
   private void replace(Path source) throws IOException {
     // A local rename replaces its target in one step. Elsewhere the old file first steps aside.
     Path aside = new Path(target.getParent(), staging.getName() + "-replaced-" + target.getName());
-    boolean stepsAside = !"file".equals(fs.getUri().getScheme()) && fs.exists(target);
+    boolean stepsAside = !FileSystems.isLocal(fs) && fs.exists(target);
     if (stepsAside) {
       rename(target, aside);
     }

@@ -63,10 +63,10 @@ final class ColumnFrames {
         ownership != null && ownership.keepsFrames(table.header(), column)
             ? ownership.indexOf(column)
             : -1;
-    OwnFrames frames = ownership == null || ownColumn < 0 ? null : ownership.framesOf(ownColumn);
+    OwnFrames frames = ownership == null || ownColumn < 0 ? null : ownership.framesOf(column, table.header().blockSize());
     long[] framePositions =
         frames != null && frames.lengths().length == table.groups()
-            ? positionsOf(frames)
+            ? frames.positions()
             : segmentChain().frames();
     source =
         new FrameSource(
@@ -81,15 +81,7 @@ final class ColumnFrames {
     coded = new Vector(wanted);
   }
 
-  private long[] positionsOf(OwnFrames frames) {
-    long[] found = new long[frames.lengths().length];
-    long offset = 0;
-    for (int group = 0; group < found.length; group++) {
-      found[group] = column.data().position(offset, table.header().blockSize());
-      offset += frames.lengths()[group];
-    }
-    return found;
-  }
+  
 
   private SegmentChain segmentChain() throws IOException {
     if (segmentChain == null) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param frames for each column of the metadata's schema, its {@link OwnFrames}
  */
 record Ownership(
-    FileMetadata metadata, boolean intact, Blob[] frames, Map<String, Integer> columnsByName) {
+    FileMetadata metadata, boolean intact, Blob[] frames, Map<String, Integer> columnsByName, Map<Integer, OwnFrames> loadedFrames) {
   /** Our public dictionary: full of nulls, so that esProc never makes the header grow for one. */
   static final byte[] FULL_DICTIONARY = fullDictionary();
 
@@ -72,7 +72,7 @@ record Ownership(
     for (int i = 0; i < names.size(); i++) {
       columnsByName.put(names.get(i), i);
     }
-    return new Ownership(metadata, unsaved, frames, columnsByName);
+    return new Ownership(metadata, unsaved, frames, columnsByName, new HashMap<>());
   }
 
   /** The names that the header gives our columns: not empty, and no two alike. */
@@ -111,7 +111,13 @@ record Ownership(
     return indexOf(column) >= 0 && hasFullDictionary(header, column);
   }
 
-  OwnFrames framesOf(int column) throws IOException {
-    return metadata.parse(frames[column], in -> OwnFrames.read(in, metadata.segmentRows().length));
+  OwnFrames framesOf(CtxHeader.Column column, int blockSize) throws IOException {
+    int index = indexOf(column);
+    OwnFrames loaded = loadedFrames.get(index);
+    if (loaded == null) {
+      loaded = metadata.parse(frames[index], in -> OwnFrames.read(in, metadata.segmentRows().length, column.data(), blockSize));
+      loadedFrames.put(index, loaded);
+    }
+    return loaded;
   }
 }

@@ -1,5 +1,7 @@
 package io.btx.format.meta;
 
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.codec.ColumnDecoder;
@@ -52,6 +54,7 @@ public final class FileMetadata {
   private final int[] segmentRows;
   private final BitSet bloomColumns = new BitSet();
   private final Blob[] statistics;
+  private final Map<Integer, ColumnStatistics> loadedStatistics = new HashMap<>();
   private final ValueInput section;
 
   /** Reads the area that lies in this range of the file, against its end. */
@@ -215,9 +218,12 @@ public final class FileMetadata {
         && !(stored.kind().isNested() && stored.kind() == wanted.kind())) {
       return null;
     }
-    return parse(
-        statistics[column],
-        in -> StatisticsCodec.read(in, stored, segmentRows, bloomColumns.get(column), this::load));
+    ColumnStatistics loaded = loadedStatistics.get(column);
+    if (loaded == null) {
+      loaded = parse(statistics[column], in -> StatisticsCodec.read(in, stored, segmentRows, bloomColumns.get(column), this::load));
+      loadedStatistics.put(column, loaded);
+    }
+    return loaded;
   }
 
   /** Checks every statistic's and Bloom filter's checksum. */

@@ -69,6 +69,11 @@ public abstract class Predicate implements Serializable {
     return Arrays.copyOf(selection.rows(), selection.count());
   }
 
+  /** Compares fewer than eight bytes of a key, from {@code offset} on, with a number. */
+  public static Predicate compareLayer(int column, int offset, int width, Comparison comparison, long value) {
+    return new LayerTest(column, offset, width, comparison, value);
+  }
+
   abstract IntStream columns();
 
   /** Narrows the selection to the rows that satisfy this. */

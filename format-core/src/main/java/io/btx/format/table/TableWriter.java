@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class TableWriter implements Closeable {
   private static final int FIRST_CAPACITY = 256;
+  private static final int FIRST_STEP = 4;
 
   /** A run of equal values may pass the usual size of a segment, but not this. */
   private static final long GROUP_BYTES = Limits.BLOCK_BYTES / 2;
@@ -188,14 +189,26 @@ public abstract class TableWriter implements Closeable {
       emit(columns, size);
       return;
     }
-    long rowBytes =
-        Arrays.stream(columns).mapToLong(Vector::variableBytes).sum() / Math.max(1, size);
-    for (int source = 0; source < size; source++) {
+    append(columns, 0, size);
+  }
+
+  /** Adds a range of the rows of any vectors of the schema's types, such as those that a scan returns. */
+  public final void append(Vector[] columns, int from, int count) throws IOException {
+    // Groups end between any two rows. Otherwise the size in bytes is checked every so many.
+    int step = segmentBy >= 0 ? 1 : FIRST_STEP;
+    for (int done = 0; done < count; ) {
       int row = startRow();
+      int taken = Math.min(Math.min(step, count - done), capacity - row);
+      long added = 0;
       for (int i = 0; i < batch.length; i++) {
-        batch[i].copy(row, columns[i], source);
+        added -= batch[i].variableBytes();
+        batch[i].copy(row, columns[i], from + done, taken);
+        added += batch[i].variableBytes();
       }
-      endRow(rowBytes);
+      rows += taken - 1;
+      endRow(added + (taken - 1L) * fixedRowBytes);
+      done += taken;
+      step = segmentBy >= 0 ? 1 : (int) Math.max(1, Math.min(segmentRows, segmentBytes / 4 / (added / taken + fixedRowBytes)));
     }
   }
 

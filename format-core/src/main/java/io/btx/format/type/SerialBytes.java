@@ -13,6 +13,15 @@ public record SerialBytes(long high, long low) {
     return new SerialBytes(padded.getLong(0), padded.getLong(Long.BYTES));
   }
 
+  /** Some bytes of a key as one number, counting those past its end as zeros. */
+  public static long layer(byte[] bytes, int start, int length, int offset, int width) {
+    long value = 0;
+    for (int at = offset; at < offset + width; at++) {
+      value = value << 8 | (at < length ? bytes[start + at] & 0xFF : 0);
+    }
+    return value;
+  }
+
   public byte[] toBytes() {
     return ByteBuffer.allocate(LENGTH).putLong(high).putLong(low).array();
   }

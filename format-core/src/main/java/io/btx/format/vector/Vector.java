@@ -1,5 +1,6 @@
 package io.btx.format.vector;
 
+import io.btx.format.io.Bytes;
 import io.btx.format.io.ByteSink;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Schema;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>structs: nothing, since each child has the struct's own rows.
  * </ul>
  *
- * <p>A null row holds 0. A vector that a reader returns may instead be {@link #dictionary} encoded,
+ * <p>A null row holds 0, or an empty span. A vector that a reader returns may instead be {@link #dictionary} encoded,
  * and is valid only at the rows that were asked for, until the reader moves on.
  */
 public final class Vector {
@@ -310,6 +311,38 @@ public final class Vector {
     } else {
       values[row] = value;
     }
+  }
+
+  /** Copies consecutive values from any vector of the same type. */
+  public void copy(int firstRow, Vector source, int from, int count) {
+    if (source.dictionary != null || type.kind().isNested()) {
+      for (int i = 0; i < count; i++) {
+        copy(firstRow + i, source, from + i);
+      }
+      return;
+    }
+    if (source.hasNulls) {
+      System.arraycopy(source.nulls, from, nulls, firstRow, count);
+      hasNulls = true;
+    }
+    if (!type.isBytes()) {
+      System.arraycopy(source.values, from, values, firstRow, count);
+      return;
+    }
+    long total = 0;
+    for (int i = from; i < from + count; i++) {
+      total += length(source.values[i]);
+    }
+    byte[] text = source.bytes();
+    byte[] target = ownBytes.reserve(total);
+    int end = ownBytes.size();
+    for (int i = 0; i < count; i++) {
+      long span = source.values[from + i];
+      Bytes.copyWide(text, start(span), target, end, length(span));
+      values[firstRow + i] = span(end, length(span));
+      end += length(span);
+    }
+    ownBytes.setSize(end);
   }
 
   /**

@@ -1,0 +1,107 @@
+package io.btx.bench;
+
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.Row;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import java.util.stream.Stream;
+import java.util.UUID;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+
+/** The Spark session and the data folder. Peers' files are kept between runs; ours are written afresh. */
+final class Lab {
+  private final Path folder;
+  private final Set<Path> fresh = new HashSet<>();
+  private @Nullable SparkSession spark;
+
+  Lab(Path folder) {
+    this.folder = folder;
+  }
+
+  SparkSession spark() {
+    if (spark == null) {
+      spark = SparkSession.builder().master("local[2]").config("spark.ui.enabled", "false").config("spark.driver.host", "127.0.0.1").config("spark.sql.session.timeZone", "UTC").config("spark.sql.warehouse.dir", folder.resolve("warehouse-" + UUID.randomUUID()).toString()).getOrCreate();
+    }
+    return spark;
+  }
+
+  Path path(String name) {
+    return folder.resolve(name.replace(' ', '-'));
+  }
+
+  /** Writes a folder unless it is there already. */
+  Path ensure(String name, Store store, Consumer<String> write) {
+    Path path = path(name + "." + store.name());
+    boolean stale = store.isOurs() && !Boolean.getBoolean("keepOurs") && fresh.add(path);
+    if (stale || !Files.exists(path.resolve("_SUCCESS"))) {
+      write.accept(path.toString());
+    }
+    return path;
+  }
+
+  /** A table in a store. Every store gets its rows from the snappy Parquet copy. */
+  Path stored(String table, Store store) {
+    return ensure(table, store, path -> store.writer(store.equals(Store.SNAPPY) ? Datasets.generate(spark(), table) : read(table, Store.SNAPPY)).save(path));
+  }
+
+  Dataset<Row> read(String table, Store store) {
+    var reader = spark().read().format(store.format());
+    if (store.equals(Store.CSV)) {
+      reader = reader.options(store.options()).schema(read(table, Store.SNAPPY).schema());
+    }
+    return reader.load(stored(table, store).toString());
+  }
+
+  /** A race of the same work on a table in each store. */
+  Race race(String table, List<Store> stores, Function<Dataset<Row>, @Nullable Object> work) {
+    Race race = new Race();
+    for (Store store : stores) {
+      if (Race.includes(store.name())) {
+        Dataset<Row> rows = read(table, store);
+        race.add(store.name(), () -> work.apply(rows));
+      }
+    }
+    return race;
+  }
+
+  /** Produces every row and discards it. */
+  static @Nullable Object drain(Dataset<Row> rows) {
+    rows.write().format("noop").mode("overwrite").save();
+    return null;
+  }
+
+  /** The rows as sorted text. Doubles are cut, since their sums depend on the order of adding. */
+  static Object answer(Dataset<Row> rows) {
+    return rows.collectAsList().stream().map(row -> IntStream.range(0, row.size()).mapToObj(i -> row.get(i) instanceof Double number ? String.format(Locale.ROOT, "%.7g", number) : String.valueOf(row.get(i))).toList().toString()).sorted().toList();
+  }
+
+  static List<Path> files(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(file -> Files.isRegularFile(file) && !file.getFileName().toString().matches("[._].*")).sorted().toList();
+    }
+  }
+
+  static double megabytes(Path folder) throws IOException {
+    return files(folder).stream().mapToLong(file -> file.toFile().length()).sum() / 1e6;
+  }
+
+  static void delete(Path path) {
+    FileUtils.deleteQuietly(path.toFile());
+  }
+
+  void close() {
+    if (spark != null) {
+      spark.stop();
+    }
+  }
+}

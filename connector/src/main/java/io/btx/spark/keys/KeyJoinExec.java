@@ -1,0 +1,127 @@
+package io.btx.spark.keys;
+
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.api.java.JavaSparkContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.rdd.RDD;
+import io.btx.spark.bridge.Scala;
+import io.btx.format.type.Schema;
+import org.apache.spark.sql.execution.SparkPlan;
+import io.btx.spark.types.SparkTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.immutable.IndexedSeq;
+
+/** A columnar broadcast join on a serial-byte key. */
+public final class KeyJoinExec extends SparkPlan {
+  private final scala.collection.immutable.List<Attribute> output;
+  private final KeyJoin join;
+  private final SparkPlan probe;
+  private final SparkPlan build;
+  private transient @Nullable Broadcast<BuildSide> broadcast;
+
+  /** Public for Spark, which copies plans by reflection. */
+  
+  public KeyJoinExec(scala.collection.Seq<Attribute> output, KeyJoin join, SparkPlan probe, SparkPlan build) {
+    this.output = output.toList();
+    this.join = join;
+    this.probe = probe;
+    this.build = build;
+  }
+
+  private Schema buildSchema() {
+    return new Schema(Arrays.stream(join.buildColumns()).mapToObj(SparkTypes.forReading(build.schema())::field).toList());
+  }
+
+  private synchronized Broadcast<BuildSide> broadcast() {
+    if (broadcast == null) {
+      int[] columns = join.buildColumns();
+      Schema schema = buildSchema();
+      List<byte[]> chunks = VectorBatches.of(build, batches -> BuildSide.encode(batches, columns, schema)).collect();
+      broadcast = JavaSparkContext.fromSparkContext(sparkContext()).broadcast(new BuildSide(chunks));
+    }
+    return broadcast;
+  }
+
+  @Override
+  public RDD<ColumnarBatch> doExecuteColumnar() {
+    Broadcast<BuildSide> shared = broadcast();
+    KeyJoin spec = join;
+    StructType schema = schema();
+    Schema buildSchema = buildSchema();
+    return VectorBatches.<ColumnarBatch>of(probe, batches -> new Probe(spec, shared.value().table(buildSchema), batches, schema)).rdd();
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    throw new IllegalStateException("The key join is columnar");
+  }
+
+  @Override
+  public boolean supportsColumnar() {
+    return true;
+  }
+
+  @Override
+  public String nodeName() {
+    return "SerialKeyJoin";
+  }
+
+  @Override
+  public String argString(int maxFields) {
+    return join.kind() + ", " + probe.output().apply(join.probeKey()) + " = " + build.output().apply(join.buildKey());
+  }
+
+  @Override
+  public scala.collection.immutable.List<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public scala.collection.immutable.List<SparkPlan> children() {
+    return Scala.seq(List.of(probe, build));
+  }
+
+  @SuppressWarnings("MissingOverride") // Which of the two overrides depends on the Scala version.
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) children);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
+    return new KeyJoinExec(output, join, children.apply(0), children.apply(1));
+  }
+
+  private List<Object> parts() {
+    return List.of(output, join, probe, build);
+  }
+
+  @Override
+  public int productArity() {
+    return parts().size();
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return parts().get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof KeyJoinExec;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeyJoinExec exec && parts().equals(exec.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+}

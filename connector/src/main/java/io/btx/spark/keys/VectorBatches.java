@@ -1,0 +1,88 @@
+package io.btx.spark.keys;
+
+import java.util.Collections;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.execution.SparkPlan;
+import io.btx.spark.types.SparkTypes;
+import io.btx.spark.types.SparkVector;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import io.btx.spark.types.ValueCopier;
+import io.btx.format.vector.Vector;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+
+/** Any plan's output as flat vectors of ours: those of our own scans as they are, and other rows copied. */
+final class VectorBatches implements Iterator<Vector[]> {
+  private static final int BATCH_ROWS = 4096;
+  private static final long BATCH_BYTES = 16 << 20;
+
+  private final Iterator<ColumnarBatch> batches;
+  private final Vector[] copied;
+  private final ValueCopier[] copiers;
+  private Iterator<InternalRow> rows;
+  private Vector @Nullable [] ready;
+
+  private VectorBatches(StructType schema, Iterator<ColumnarBatch> batches, Iterator<InternalRow> rows) {
+    this.batches = batches;
+    this.rows = rows;
+    copied = Vector.of(SparkTypes.forReading(schema));
+    copiers = IntStream.range(0, copied.length).mapToObj(i -> new ValueCopier(schema.fields()[i].dataType(), copied[i].type())).toArray(ValueCopier[]::new);
+  }
+
+  /** Applies the function to each partition's batches. */
+  static <T> JavaRDD<T> of(SparkPlan plan, FlatMapFunction<Iterator<Vector[]>, T> function) {
+    StructType schema = plan.schema();
+    // Spark's own conversion lacks some types, and would be a second copy.
+    if (plan instanceof RowToColumnarExec converted) {
+      return converted.child().execute().toJavaRDD().mapPartitions(rows -> function.call(new VectorBatches(schema, Collections.emptyIterator(), rows)));
+    }
+    return plan.executeColumnar().toJavaRDD().mapPartitions(batches -> function.call(new VectorBatches(schema, batches, Collections.emptyIterator())));
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (ready == null && !rows.hasNext() && batches.hasNext()) {
+      ColumnarBatch batch = batches.next();
+      if (IntStream.range(0, batch.numCols()).allMatch(i -> batch.column(i) instanceof SparkVector)) {
+        ready = IntStream.range(0, batch.numCols()).mapToObj(i -> ((SparkVector) batch.column(i)).vector()).toArray(Vector[]::new);
+      } else {
+        rows = batch.rowIterator();
+      }
+    }
+    return ready != null || rows.hasNext();
+  }
+
+  @Override
+  public Vector[] next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    Vector[] batch = ready == null ? copyRows() : ready;
+    ready = null;
+    return batch;
+  }
+
+  private Vector[] copyRows() {
+    for (Vector column : copied) {
+      column.reset(BATCH_ROWS);
+    }
+    int count = 0;
+    for (long bytes = 0; count < BATCH_ROWS && bytes < BATCH_BYTES && rows.hasNext(); count++) {
+      InternalRow row = rows.next();
+      for (int i = 0; i < copied.length; i++) {
+        bytes += row instanceof UnsafeRow unsafe ? copiers[i].copyUnsafe(unsafe, i, copied[i], count) : copiers[i].copy(row, i, copied[i], count);
+      }
+    }
+    for (Vector column : copied) {
+      column.truncate(count);
+    }
+    return copied;
+  }
+}
