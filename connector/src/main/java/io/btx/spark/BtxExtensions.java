@@ -9,6 +9,7 @@ public final class BtxExtensions implements SparkSessionExtensionsProvider {
   @Override
   public scala.runtime.BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(session -> new ScanUpgrade(false));
+    extensions.injectColumnar(session -> new FastTransitions());
     SerialFunctions.inject(extensions);
     return scala.runtime.BoxedUnit.UNIT;
   }

@@ -1,5 +1,6 @@
 package io.btx.spark.keys;
 
+import io.btx.spark.bridge.JavaPlan;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.broadcast.Broadcast;
@@ -17,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.IndexedSeq;
 
 /** A columnar broadcast join on a serial-byte key. */
-public final class KeyJoinExec extends SparkPlan {
+public final class KeyJoinExec extends JavaPlan {
   private final scala.collection.immutable.List<Attribute> output;
   private final KeyJoin join;
   private final SparkPlan probe;
@@ -82,46 +83,12 @@ public final class KeyJoinExec extends SparkPlan {
   }
 
   @Override
-  public scala.collection.immutable.List<SparkPlan> children() {
-    return Scala.seq(List.of(probe, build));
-  }
-
-  @SuppressWarnings("MissingOverride") // Which of the two overrides depends on the Scala version.
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) children);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
-    return new KeyJoinExec(output, join, children.apply(0), children.apply(1));
-  }
-
-  private List<Object> parts() {
+  protected List<Object> parts() {
     return List.of(output, join, probe, build);
   }
 
   @Override
-  public int productArity() {
-    return parts().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return parts().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof KeyJoinExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof KeyJoinExec exec && parts().equals(exec.parts());
-  }
-
-  @Override
-  public int hashCode() {
-    return parts().hashCode();
+  protected SparkPlan withChildren(List<SparkPlan> children) {
+    return new KeyJoinExec(output, join, children.get(0), children.get(1));
   }
 }

@@ -1,5 +1,6 @@
 package io.btx.spark.keys;
 
+import io.btx.spark.types.BatchCopier;
 import java.util.Collections;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import java.util.stream.IntStream;
@@ -26,14 +27,15 @@ final class VectorBatches implements Iterator<Vector[]> {
   private final Iterator<ColumnarBatch> batches;
   private final Vector[] copied;
   private final ValueCopier[] copiers;
-  private Iterator<InternalRow> rows;
-  private Vector @Nullable [] ready;
+  private final BatchCopier batchCopier;
+  private final Iterator<InternalRow> rows;
 
   private VectorBatches(StructType schema, Iterator<ColumnarBatch> batches, Iterator<InternalRow> rows) {
     this.batches = batches;
     this.rows = rows;
     copied = Vector.of(SparkTypes.forReading(schema));
-    copiers = IntStream.range(0, copied.length).mapToObj(i -> new ValueCopier(schema.fields()[i].dataType(), copied[i].type())).toArray(ValueCopier[]::new);
+    copiers = ValueCopier.of(schema, SparkTypes.forReading(schema));
+    batchCopier = new BatchCopier(schema, SparkTypes.forReading(schema));
   }
 
   /** Applies the function to each partition's batches. */
@@ -48,15 +50,7 @@ final class VectorBatches implements Iterator<Vector[]> {
 
   @Override
   public boolean hasNext() {
-    while (ready == null && !rows.hasNext() && batches.hasNext()) {
-      ColumnarBatch batch = batches.next();
-      if (IntStream.range(0, batch.numCols()).allMatch(i -> batch.column(i) instanceof SparkVector)) {
-        ready = IntStream.range(0, batch.numCols()).mapToObj(i -> ((SparkVector) batch.column(i)).vector()).toArray(Vector[]::new);
-      } else {
-        rows = batch.rowIterator();
-      }
-    }
-    return ready != null || rows.hasNext();
+    return batches.hasNext() || rows.hasNext();
   }
 
   @Override
@@ -64,9 +58,7 @@ final class VectorBatches implements Iterator<Vector[]> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    Vector[] batch = ready == null ? copyRows() : ready;
-    ready = null;
-    return batch;
+    return batches.hasNext() ? batchCopier.vectorsOf(batches.next()) : copyRows();
   }
 
   private Vector[] copyRows() {

@@ -94,6 +94,11 @@ public final class TableScanBuilder extends FileScanBuilder
         Option.empty());
   }
 
+  /** Whether a scan is one of ours. */
+  public static boolean built(Scan scan) {
+    return scan instanceof FileSetScan;
+  }
+
   private ScanColumns scratchColumns() {
     return new ScanColumns(table, new StructType());
   }

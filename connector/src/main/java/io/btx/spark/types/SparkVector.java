@@ -26,7 +26,7 @@ public final class SparkVector extends ColumnVector {
 
   private final SparkVector[] children;
   private long[] values = new long[0];
-  private boolean[] nulls = new boolean[0];
+  private byte[] nulls = new byte[0];
   private byte[] bytes = new byte[0];
   private Vector vector;
   private boolean hasNulls;
@@ -79,12 +79,12 @@ public final class SparkVector extends ColumnVector {
 
   @Override
   public int numNulls() {
-    return hasNulls ? (int) IntStream.range(0, size).filter(row -> nulls[row]).count() : 0;
+    return hasNulls ? IntStream.range(0, size).map(row -> nulls[row]).sum() : 0;
   }
 
   @Override
   public boolean isNullAt(int row) {
-    return hasNulls && nulls[row];
+    return hasNulls && nulls[row] != 0;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.btx.spark.types;
 
+import io.btx.format.type.Schema;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
@@ -44,9 +45,7 @@ public final class ValueCopier {
     family = NewerTypes.familyOf(sparkType);
     if (sparkType instanceof StructType struct) {
       children =
-          IntStream.range(0, struct.size())
-              .mapToObj(i -> new ValueCopier(struct.fields()[i].dataType(), type.child(i)))
-              .toArray(ValueCopier[]::new);
+          of(struct, new Schema(type.children()));
     } else if (sparkType instanceof MapType map) {
       children =
           new ValueCopier[] {
@@ -59,6 +58,11 @@ public final class ValueCopier {
               ? new ValueCopier[] {new ValueCopier(array.elementType(), type.child(0))}
               : new ValueCopier[0];
     }
+  }
+
+  /** A copier for each column. */
+  public static ValueCopier[] of(StructType sparkSchema, Schema schema) {
+    return IntStream.range(0, schema.size()).mapToObj(i -> new ValueCopier(sparkSchema.fields()[i].dataType(), schema.field(i).type())).toArray(ValueCopier[]::new);
   }
 
   /** A vector of values in Catalyst's internal form. */
@@ -101,7 +105,7 @@ public final class ValueCopier {
     return 0;
   }
 
-  private static int copyMemory(
+  static int copyMemory(
       @Nullable Object base, long offset, int length, Vector out, int row) {
     ByteSink sink = out.byteSink();
     int start = sink.size();

@@ -1,5 +1,8 @@
 package io.btx.spark.write;
 
+import io.btx.spark.types.BatchCopier;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import io.btx.format.table.TableWriter;
 import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
@@ -23,22 +26,53 @@ final class RowWriter extends OutputWriter {
   private final Configuration conf;
   private final TableWriter writer;
   private final ValueCopier[] copiers;
+  private final BatchCopier batchCopier;
   private boolean failed;
+
+  /** The last rows of a batch that have been announced but not yet written. */
+  private @Nullable ColumnarBatch pendingBatch;
+  private int pendingFrom;
+  private int pendingTo;
 
   RowWriter(String path, Configuration conf, StructType schema, TableWriter writer) {
     this.path = path;
     this.conf = conf;
     this.writer = writer;
-    copiers =
-        IntStream.range(0, schema.size())
-            .mapToObj(
-                i ->
-                    new ValueCopier(schema.fields()[i].dataType(), writer.schema().field(i).type()))
-            .toArray(ValueCopier[]::new);
+    copiers = ValueCopier.of(schema, writer.schema());
+    batchCopier = new BatchCopier(schema, writer.schema());
   }
 
   @Override
   public void write(InternalRow source) {
+    if (!(source instanceof BatchRow row)) {
+      writeRow(source);
+      return;
+    }
+    if (pendingBatch == null) {
+      pendingBatch = row.batch();
+      pendingFrom = row.index();
+    }
+    pendingTo = row.index() + 1;
+    if (pendingTo == row.batch().numRows()) {
+      writePending();
+    }
+  }
+
+  private void writePending() {
+    ColumnarBatch batch = pendingBatch;
+    if (batch != null) {
+      pendingBatch = null;
+      failed = true;
+      try {
+        writer.append(batchCopier.vectorsOf(batch), pendingFrom, pendingTo - pendingFrom);
+      } catch (IOException e) {
+        throw Scala.undeclared(e);
+      }
+      failed = false;
+    }
+  }
+
+  private void writeRow(InternalRow source) {
     Vector[] batch = writer.batch();
     int row = writer.startRow();
     int column = 0;
@@ -69,6 +103,7 @@ final class RowWriter extends OutputWriter {
     TaskContext task = TaskContext.get();
     try (writer) {
       if (!failed && (task == null || !task.isFailed())) {
+        writePending();
         Path file = new Path(path);
         try (OutputStream out = FileSystems.of(file, conf).create(file, false)) {
           writer.finish(out);

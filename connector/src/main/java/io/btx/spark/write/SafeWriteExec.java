@@ -1,5 +1,6 @@
 package io.btx.spark.write;
 
+import io.btx.spark.bridge.JavaPlan;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.Tables;
@@ -25,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 
 /** Runs Spark's own command for writing files, under a {@link SafeCommitProtocol}. */
-public final class SafeWriteExec extends SparkPlan {
+public final class SafeWriteExec extends JavaPlan {
   private static final String PROTOCOL_SETTING = "spark.sql.sources.commitProtocolClass";
 
-  private final transient InsertIntoHadoopFsRelationCommand command;
-  private final transient InsertIntoHadoopFsRelationCommand actual;
+  private final InsertIntoHadoopFsRelationCommand command;
+  private final InsertIntoHadoopFsRelationCommand actual;
   private final String formatName;
   private final SparkPlan child;
   private boolean done;
@@ -144,44 +145,12 @@ public final class SafeWriteExec extends SparkPlan {
   }
 
   @Override
-  public scala.collection.immutable.List<SparkPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  @SuppressWarnings("MissingOverride") // Which of the two overrides depends on the Scala version.
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) children);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
-    return new SafeWriteExec(command, formatName, Scala.list(children).get(0));
+  protected List<Object> parts() {
+    return List.of(command, formatName, child);
   }
 
   @Override
-  public int productArity() {
-    return 3;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return List.of(command, formatName, child).get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof SafeWriteExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof SafeWriteExec write
-        && command.equals(write.command)
-        && child.equals(write.child);
-  }
-
-  @Override
-  public int hashCode() {
-    return child.hashCode();
+  protected SparkPlan withChildren(List<SparkPlan> children) {
+    return new SafeWriteExec(command, formatName, children.get(0));
   }
 }

@@ -61,7 +61,7 @@ final class BtxReader implements SegmentReader {
     timeColumns = metadata == null ? new int[0] : OwnSegment.timeColumns(metadata.schema());
     fields = file.columns().size();
     window = new ReadWindow(file.input(), file.options().bufferBytes());
-    locator = new RowLocator(fields);
+    locator = new RowLocator(fields, requests.stream().mapToInt(ColumnRequest::column));
     ownDecoders = new ColumnDecoder[requests.size()];
     foreignDecoders = new ColumnDecoder[requests.size()];
     horizons = new long[plan.size()];

@@ -1,5 +1,6 @@
 package io.btx.format.codec;
 
+import java.util.stream.IntStream;
 import io.btx.format.io.MalformedException;
 import java.util.Arrays;
 
@@ -12,11 +13,23 @@ public final class RowLocator {
   public static final int LANES = 4;
 
   private final int fields;
-  private int[] positions = new int[0];
-  private int stride;
 
-  public RowLocator(int fields) {
+  /** For each field, its column of the positions. Those that are not wanted share the first. */
+  private final int[] columns;
+
+  private final int[] bases;
+  private final int columnCount;
+  private int[] positions = new int[0];
+
+  public RowLocator(int fields, IntStream wanted) {
     this.fields = fields;
+    columns = new int[fields];
+    bases = new int[fields];
+    int count = 1;
+    for (int field : wanted.distinct().toArray()) {
+      columns[field] = count++;
+    }
+    columnCount = count;
   }
 
   /** Field {@code f} of row {@code r} starts at entry {@code base(f) + r}. */
@@ -25,7 +38,7 @@ public final class RowLocator {
   }
 
   public int base(int field) {
-    return field * stride;
+    return bases[field];
   }
 
   /** The bytes that a field takes in the rows last located. */
@@ -37,9 +50,12 @@ public final class RowLocator {
 
   private void reserve(int rows) {
     // An odd multiple of a cache line, so that the columns do not compete for one cache set.
-    stride = (rows + 15) / 16 * 16 | 16;
-    if (positions.length < (long) stride * fields) {
-      positions = new int[Math.multiplyExact(stride, fields)];
+    int stride = (rows + 15) / 16 * 16 | 16;
+    if (positions.length < (long) stride * columnCount) {
+      positions = new int[Math.multiplyExact(stride, columnCount)];
+    }
+    for (int field = 0; field < fields; field++) {
+      bases[field] = columns[field] * stride;
     }
   }
 
@@ -52,16 +68,14 @@ public final class RowLocator {
   private int locate(ValueInput in, int firstRow, int endRow) {
     byte[] bytes = in.bytes();
     int[] found = positions;
-    int step = stride;
-    int slots = step * fields;
     int limit = in.limit();
     int rowStart = in.position();
     int row = firstRow;
     try {
       for (; row < endRow && rowStart < limit; row++) {
         int at = rowStart;
-        for (int slot = row; slot < slots; slot += step) {
-          found[slot] = at;
+        for (int base : bases) {
+          found[base + row] = at;
           at = next(in, bytes, at);
           if (at > limit) {
             throw MalformedException.incomplete(at);
@@ -79,14 +93,8 @@ public final class RowLocator {
   }
 
   private static int next(ValueInput in, byte[] bytes, int at) {
-    int tag = bytes[at] & 0xFF;
-    int length = Tag.LENGTHS[tag];
-    if (length != 0) {
-      return at + length;
-    } else if (tag == Tag.DECIMAL) {
-      return at + 3 + (bytes[at + 2] & 0xFF);
-    }
-    return in.endOf(at);
+    int length = Tag.quickLength(bytes, at);
+    return length >= 0 ? at + length : in.endOf(at);
   }
 
   /**
@@ -100,15 +108,14 @@ public final class RowLocator {
     reserve(rows);
     byte[] bytes = in.bytes();
     int[] found = positions;
-    int step = stride;
-    int slots = step * fields;
     int perLane = rows / LANES;
     int a = in.position() + laneStarts[0];
     int b = in.position() + laneStarts[1];
     int c = in.position() + laneStarts[2];
     int d = in.position() + laneStarts[3];
     for (int row = 0; row < perLane; row++) {
-      for (int slot = row; slot < slots; slot += step) {
+      for (int base : bases) {
+        int slot = base + row;
         found[slot] = a;
         found[slot + perLane] = b;
         found[slot + 2 * perLane] = c;

@@ -60,18 +60,52 @@ final class ScalarDecoder extends ValueDecoder {
     }
   }
 
-  private void decodeWholes(
-      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  /** Nulls and the short forms share one path, since real data mixes them unpredictably. */
+  private void decodeWholes(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+    byte[] bytes = in.bytes();
+    long[] values = out.values();
+    byte[] nulls = out.nulls();
+    int anyNull = 0;
+    out.markNulls();
     for (int i = 0; i < count; i++) {
-      readWhole(in, positions[base + rows[i]], out, rows[i]);
+      int row = rows[i];
+      long word = Bytes.getLong(bytes, positions[base + row]);
+      int tag = (int) (word >>> 56);
+      int isNull = Tag.nullFlag(tag);
+      long value = Tag.whole(word);
+      values[row] = value;
+      nulls[row] = (byte) isNull;
+      anyNull |= isNull;
+      if ((Tag.RIGHT[tag] | isNull) == 0 || (value ^ (value >> 63)) > max) {
+        readWhole(in, positions[base + row], out, row);
+      }
     }
+    out.setHasNulls(anyNull);
   }
 
-  private void decodeDoubles(
-      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeDoubles(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+    byte[] bytes = in.bytes();
+    long[] values = out.values();
+    byte[] nulls = out.nulls();
+    int anyNull = 0;
+    out.markNulls();
     for (int i = 0; i < count; i++) {
-      readDouble(in, positions[base + rows[i]], out, rows[i]);
+      int row = rows[i];
+      int at = positions[base + row];
+      int tag = bytes[at] & 0xFF;
+      int isNull = Tag.nullFlag(tag);
+      nulls[row] = (byte) isNull;
+      anyNull |= isNull;
+      if (Scalars.isDoubleOrNull(tag)) {
+        long bits = Scalars.doubleBits(bytes, at);
+        values[row] = bits;
+        if (kind == Kind.DOUBLE || (float) Double.longBitsToDouble(bits) == Double.longBitsToDouble(bits)) {
+          continue;
+        }
+      }
+      readDouble(in, at, out, row);
     }
+    out.setHasNulls(anyNull);
   }
 
   private void decodeDecimals(

@@ -12,6 +12,12 @@ public final class Scalars {
   /** The mantissa of a compact double is divided by one of these, chosen by its top two bits. */
   private static final double[] DIVISORS = {1, 100, 10_000, 1};
 
+  private static final int[] FACTORS = {1, 1, 1, 100};
+
+  /** The tags whose four following bytes hold a mantissa, and those that hold none and mean zero. */
+  private static final int COMPACT_TAGS = 1 << Tag.DOUBLE16 | 1 << Tag.DOUBLE32;
+
+  private static final int DOUBLE_OR_NULL_TAGS = COMPACT_TAGS | 1 << Tag.DOUBLE64 | 1 << Tag.DOUBLE_ZERO | 1 << Tag.NULL;
   private static final int HUNDREDS = 3;
   private static final int MAX_MANTISSA = (1 << 30) - 1;
   private static final int MAX_SHORT_MANTISSA = (1 << 14) - 1;
@@ -88,20 +94,21 @@ public final class Scalars {
     }
   }
 
-  /** The bits of the whole value at this place, which has one of the double tags. */
+  static boolean isDoubleOrNull(int tag) {
+    return tag < Integer.SIZE && (DOUBLE_OR_NULL_TAGS >> tag & 1) != 0;
+  }
+
+  /** The bits of the whole value at this place, which has one of the double tags; 0 for a null. */
   static long doubleBits(byte[] bytes, int at) {
     int tag = bytes[at];
     if (tag == Tag.DOUBLE64) {
       return Bytes.getLong(bytes, at + 1);
-    } else if (tag == Tag.DOUBLE_ZERO) {
-      return 0;
     }
-    int word = Bytes.getInt(bytes, at + 1);
+    int word = Bytes.getInt(bytes, at + 1) & -(COMPACT_TAGS >> tag & 1);
     int code = word >>> 30;
-    int mantissa = (word & MAX_MANTISSA) >>> ((Tag.DOUBLE32 - tag) << 4);
+    int mantissa = (word & MAX_MANTISSA) >>> ((tag & 1) << 4);
     // esProc multiplies in 32 bits.
-    return Double.doubleToRawLongBits(
-        code == HUNDREDS ? (double) (mantissa * 100) : mantissa / DIVISORS[code]);
+    return Double.doubleToRawLongBits(mantissa * FACTORS[code] / DIVISORS[code]);
   }
 
   static void putDecimal(long unscaled, int scale, int width, ByteSink out) {

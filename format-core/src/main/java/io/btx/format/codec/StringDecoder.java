@@ -1,62 +1,96 @@
 package io.btx.format.codec;
 
+import java.util.Arrays;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
-
 /** Decodes strings, and gives any other value as its text. */
 final class StringDecoder extends ValueDecoder {
-  /**
-   * Once a batch has needed converting, later ones are not first copied in the hope that they do
-   * not.
-   */
-  private boolean converting;
+  /** The text length for the tags that give it, null and single digits included; otherwise -1. */
+  private static final byte[] LENGTHS = new byte[256];
+
+  /** The character that a tag stands for, or 0. */
+  private static final byte[] CHARACTERS = new byte[256];
+
+  static {
+    Arrays.fill(LENGTHS, Tag.NULL + 1, Tag.SHORT_STRING, (byte) -1);
+    for (int tag = Tag.SHORT_STRING; tag < LENGTHS.length; tag++) {
+      LENGTHS[tag] = (byte) (tag & Tag.SHORT_STRING_MAX);
+    }
+    for (int digit = 0; digit < 16; digit++) {
+      LENGTHS[Tag.HEX_DIGIT + digit] = 1;
+      CHARACTERS[Tag.HEX_DIGIT + digit] = (byte) Character.toUpperCase(Character.forDigit(digit, 16));
+    }
+  }
 
   StringDecoder(Decoding decoding) {
     super(decoding);
   }
 
+  /** Copies all the text as it is, and then reads again the few values that need converting. */
   @Override
   public void decode(ValueInput in, int[] positions, int base, Selection selection, Vector out) {
-    if (!converting) {
-      copyAll(in, positions, base, selection, out);
-      converting = !needsNoConversion(out.bytes(), 0, out.byteSink().size());
-    }
-    if (converting) {
-      super.decode(in, positions, base, selection, out);
-    }
-  }
-
-  private void copyAll(ValueInput in, int[] positions, int base, Selection selection, Vector out) {
     out.reset(selection.total());
-    byte[] bytes = in.bytes();
+    copyAll(in, positions, base, selection, out);
+    int end = out.byteSink().size();
+    if (Strings.isPlainAscii(out.bytes(), 0, end)) {
+      return;
+    }
     int[] rows = selection.rows();
     long[] spans = out.values();
-    ByteSink sink = out.byteSink();
-    for (int i = 0, count = selection.count(); i < count; i++) {
-      int row = rows[i];
-      int at = positions[base + row];
-      int tag = bytes[at] & 0xFF;
-      if (tag >= Tag.SHORT_STRING) {
-        int length = tag & Tag.SHORT_STRING_MAX;
-        int start = sink.size();
-        Bytes.copyWide(bytes, at + 1, sink.reserve(length), start, length);
-        sink.setSize(start + length);
-        spans[row] = Vector.span(start, length);
-      } else if (tag == Tag.STRING) {
-        copyPayload(in, at, out, row);
-      } else {
-        read(in, at, out, row);
+    int suspect = nextSuspect(out.bytes(), 0, end);
+    for (int i = 0; i < selection.count() && suspect < end; i++) {
+      int rowEnd = Vector.start(spans[rows[i]]) + Vector.length(spans[rows[i]]);
+      if (rowEnd > suspect) {
+        read(in, positions[base + rows[i]], out, rows[i]);
+        suspect = nextSuspect(out.bytes(), rowEnd, end);
       }
     }
   }
 
-  /** Checking all of a batch's text at once is several times faster than value by value. */
-  private boolean needsNoConversion(byte[] text, int from, int to) {
-    return Strings.isPlainAscii(text, from, to)
-        || (decoding.own() && !Strings.mayDiffer(text, from, to));
+  private int nextSuspect(byte[] text, int from, int to) {
+    return decoding.own() ? Strings.firstSpecial(text, from, to) : Strings.sharedPrefixEnd(text, from, to);
+  }
+
+  private void copyAll(ValueInput in, int[] positions, int base, Selection selection, Vector out) {
+    byte[] bytes = in.bytes();
+    int[] rows = selection.rows();
+    int count = selection.count();
+    long[] spans = out.values();
+    byte[] nulls = out.nulls();
+    ByteSink sink = out.byteSink();
+    byte[] text = sink.reserve((long) count * Tag.SHORT_STRING_MAX);
+    int end = 0;
+    int anyNull = 0;
+    out.markNulls();
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      int at = positions[base + row];
+      int tag = bytes[at] & 0xFF;
+      int length = LENGTHS[tag];
+      if (length >= 0) {
+        Bytes.copy32(bytes, at + 1, text, end);
+        int character = CHARACTERS[tag];
+        text[end] = (byte) (bytes[at + 1] & (character - 1) >> 31 | character);
+        spans[row] = Vector.span(end, length);
+        nulls[row] = (byte) Tag.nullFlag(tag);
+        anyNull |= Tag.nullFlag(tag);
+        end += length;
+      } else {
+        sink.setSize(end);
+        if (tag == Tag.STRING) {
+          copyPayload(in, at, out, row);
+        } else {
+          read(in, at, out, row);
+        }
+        text = sink.reserve((long) (count - i) * Tag.SHORT_STRING_MAX);
+        end = sink.size();
+      }
+    }
+    sink.setSize(end);
+    out.setHasNulls(anyNull);
   }
 
   @Override
@@ -64,14 +98,12 @@ final class StringDecoder extends ValueDecoder {
     byte[] bytes = in.bytes();
     int tag = bytes[at] & 0xFF;
     if (Tag.kind(tag) != Kind.STRING) {
-      return tag == Tag.BLOB && decoding.own()
-          ? copyPayload(in, at, out, row)
-          : readAny(in, at, out, row);
+      return tag == Tag.BLOB && decoding.own() ? copyPayload(in, at, out, row) : readAny(in, at, out, row);
     }
     if (tag >= Tag.SHORT_STRING || tag == Tag.STRING) {
       long span = Strings.textSpan(in, at);
       int end = Vector.start(span) + Vector.length(span);
-      if (decoding.own() && !Strings.mayDiffer(bytes, Vector.start(span), end)) {
+      if (nextSuspect(bytes, Vector.start(span), end) == end) {
         out.setBytes(row, bytes, Vector.start(span), Vector.length(span));
         return end;
       }

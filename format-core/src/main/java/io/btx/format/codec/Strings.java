@@ -17,32 +17,74 @@ public final class Strings {
   private static final byte[] REPLACEMENT = "\uFFFD".getBytes(UTF_8);
   private static final int MAX_PACKED_DIGITS = 30;
 
+  /**
+   * An automaton that accepts the text that both encodings spell alike. A state is a shift: the six
+   * bits there, in the entry for a byte, are the next state. Its loop has no branch to mispredict.
+   */
+  private static final long[] TRANSITIONS = new long[256];
+
+  /** The state 0 rejects, and is never left. */
+  private static final int ACCEPT = 6;
+
+  static {
+    int oneMore = 12;
+    int twoMore = 18;
+    int afterE0 = 24;
+    int afterEd = 30;
+    transition(ACCEPT, 0x01, 0x7F, ACCEPT);
+    transition(ACCEPT, 0xC2, 0xDF, oneMore);
+    transition(ACCEPT, 0xE0, 0xE0, afterE0);
+    transition(ACCEPT, 0xE1, 0xEC, twoMore);
+    transition(ACCEPT, 0xED, 0xED, afterEd);
+    transition(ACCEPT, 0xEE, 0xEF, twoMore);
+    transition(afterE0, 0xA0, 0xBF, oneMore);
+    transition(afterEd, 0x80, 0x9F, oneMore);
+    transition(twoMore, 0x80, 0xBF, oneMore);
+    transition(oneMore, 0x80, 0xBF, ACCEPT);
+  }
+
+  private static void transition(int state, int firstByte, int lastByte, long next) {
+    for (int b = firstByte; b <= lastByte; b++) {
+      TRANSITIONS[b] |= next << state;
+    }
+  }
+
+  /** Whether the stretch is valid text that both encodings spell alike. */
+  static boolean isShared(byte[] bytes, int from, int to) {
+    long state = ACCEPT;
+    for (int at = from; at < to; at++) {
+      state = TRANSITIONS[bytes[at] & 0xFF] >>> state;
+    }
+    return (state & 63) == ACCEPT;
+  }
+
   private Strings() {}
 
   /** Whether the stretch holds only the bytes 01 to 7F, which both encodings share. */
   public static boolean isPlainAscii(byte[] bytes, int from, int to) {
     long seen = 0;
     int at = from;
-    for (; at + 8 <= to; at += 8) {
+    for (; at + 8 <= to && (seen & Bytes.HIGH_BITS) == 0; at += 8) {
       long word = Bytes.getLongLe(bytes, at);
       seen |= word | (word - Bytes.LOW_BITS);
     }
-    for (; at < to; at++) {
+    for (; at < to && (seen & Bytes.HIGH_BITS) == 0; at++) {
       seen |= bytes[at] - 1L;
     }
     return (seen & Bytes.HIGH_BITS) == 0;
   }
 
-  /** Whether well-formed modified UTF-8 may differ from the standard: it has a C0 or an ED. */
-  static boolean mayDiffer(byte[] bytes, int from, int to) {
-    long seen = 0;
+  /** Where well-formed modified UTF-8 first differs from the standard: at a C0, or at a surrogate. */
+  static int firstSpecial(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += 8) {
-      long word = Bytes.prefixLe(bytes, at, to - at);
-      seen |=
-          Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS)
-              | Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS);
+      long word = Bytes.getLongLe(bytes, at);
+      // The bit 20 of the byte after an ED tells a surrogate from Hangul.
+      long found = Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS) | (Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS) & Bytes.getLongLe(bytes, at + 1) << 2);
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >> 3));
+      }
     }
-    return seen != 0;
+    return to;
   }
 
   /** The span of the text of a whole value with a short or long string tag. */
@@ -142,34 +184,22 @@ public final class Strings {
   }
 
   /** Where the valid characters that both encodings spell alike end. */
-  private static int sharedPrefixEnd(byte[] bytes, int from, int to) {
+  static int sharedPrefixEnd(byte[] bytes, int from, int to) {
+    long state = ACCEPT;
     int at = from;
-    while (at < to) {
-      int lead = bytes[at];
-      if (lead > 0) {
-        at++;
-      } else if (lead >= (byte) 0xE0 && lead <= (byte) 0xEF) {
-        int second = bytes[at + 1];
-        boolean shared =
-            at + 3 <= to
-                && isTrail((byte) second)
-                && isTrail(bytes[at + 2])
-                && (lead != (byte) 0xE0 || second >= (byte) 0xA0)
-                && (lead != (byte) 0xED || second < (byte) 0xA0);
-        if (!shared) {
-          break;
-        }
-        at += 3;
-      } else if (lead >= (byte) 0xC2
-          && lead < (byte) 0xE0
-          && at + 2 <= to
-          && isTrail(bytes[at + 1])) {
-        at += 2;
-      } else {
-        break;
-      }
+    while (at < to && ((state = TRANSITIONS[bytes[at] & 0xFF] >>> state) & 63) != 0) {
+      at++;
+    }
+    // Back to the start of the character that was refused or cut short.
+    while (at > from && !isWhole(bytes, from, at)) {
+      at--;
     }
     return at;
+  }
+
+  /** Whether accepted text ends with a whole character here. */
+  private static boolean isWhole(byte[] bytes, int from, int end) {
+    return (bytes[end - 1] & 0xC0) != 0xC0 && (end - 2 < from || (bytes[end - 2] & 0xE0) != 0xE0);
   }
 
   /** Writes a string as a tagged value, in the form that esProc itself would pick. */
@@ -181,11 +211,12 @@ public final class Strings {
   /** As {@link #encode(String, ByteSink)}. Bytes that are not UTF-8 are kept exactly, as a blob. */
   static void encode(byte[] utf8, int from, int length, ByteSink out) {
     int to = from + length;
-    if (isPlainAscii(utf8, from, to) || sharedPrefixEnd(utf8, from, to) == to) {
+    if (isPlainAscii(utf8, from, to) || isShared(utf8, from, to)) {
       encodeShared(utf8, from, length, out);
       return;
     }
     ByteSink converted = new ByteSink();
+    converted.reserve(length + (length >> 1));
     if (toModified(utf8, from, to, converted)) {
       putLength(converted.size(), out);
       out.put(converted);

@@ -1,5 +1,7 @@
 package io.btx.format.codec;
 
+import java.util.Arrays;
+import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.type.SerialBytes;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,15 @@ final class Tag {
   /** The whole length of a value, tag included, or 0 where the tag alone does not give it. */
   static final byte[] LENGTHS = new byte[256];
 
+  /**
+   * How to get a value's length from its first four bytes without a branch: the low byte is a base
+   * length, bits 8 to 19 pick out a length field, and the bits above must be those of a plain value.
+   */
+  static final int[] SHAPES = new int[256];
+
+  /** The bits of a two-byte int tag, where they stand as the length of a long string. */
+  static final int SHAPE_BIAS = INT12 << 16;
+
   private static final @Nullable Kind[] KINDS = new Kind[256];
 
   /** A whole number is {@code word << LEFT >> RIGHT & MASK} of the eight bytes from its tag. */
@@ -103,6 +114,10 @@ final class Tag {
     for (int tag = SHORT_STRING; tag <= 0xFF; tag++) {
       define(Kind.STRING, 1 + (tag & SHORT_STRING_MAX), tag);
     }
+    Arrays.setAll(SHAPES, tag -> LENGTHS[tag] != 0 ? LENGTHS[tag] : 0xFF000000);
+    SHAPES[DECIMAL] = 0x0000FF03;
+    SHAPES[STRING] = 0x00FFFF03;
+    SHAPES[BLOB] = SHAPES[STRING];
   }
 
   private Tag() {}
@@ -131,6 +146,20 @@ final class Tag {
     return RIGHT[tag] != 0;
   }
 
+  /** 1 for the null tag, and otherwise 0. */
+  static int nullFlag(int tag) {
+    return (tag - 1) >>> 31;
+  }
+
+  /** The length of the value at this place, or a negative number if it takes more to tell. */
+  static int quickLength(byte[] bytes, int at) {
+    int word = Bytes.getInt(bytes, at);
+    int shape = SHAPES[word >>> 24];
+    int field = ((word ^ SHAPE_BIAS) & shape) >>> 8;
+    return field >>> 12 == 0 ? (shape & 0xFF) + field : -1;
+  }
+
+  /** Also gives 0 for a null. */
   static long whole(long word) {
     int tag = (int) (word >>> 56);
     return (word << LEFT[tag] >> RIGHT[tag]) & MASK[tag];

@@ -55,8 +55,8 @@ public final class ValueEncoder {
       encodeDoubles(vector, out, ends);
     } else if (kind == Kind.DECIMAL && !type.isWideDecimal()) {
       encodeDecimals(vector, out, ends);
-    } else if (kind == Kind.STRING && isPlainAscii(vector)) {
-      encodeAscii(vector, out, ends);
+    } else if (kind == Kind.STRING) {
+      encodeStrings(vector, out, ends);
     } else {
       for (int row = 0; row < vector.size(); row++) {
         write(vector, row, out);
@@ -118,7 +118,10 @@ public final class ValueEncoder {
     }
   }
 
-  private static void encodeAscii(Vector vector, ByteSink out, int[] ends) {
+  private static void encodeStrings(Vector vector, ByteSink out, int[] ends) {
+    ByteSink all = vector.byteSink();
+    // If all the text is shared, so is each value that does not start inside a character.
+    boolean shared = isPlainAscii(vector) || (vector.bytes() == all.array() && Strings.isShared(all.array(), 0, all.size()) && startsAtCharacters(vector));
     long[] spans = vector.values();
     byte[] text = vector.bytes();
     int row = 0;
@@ -126,14 +129,28 @@ public final class ValueEncoder {
       for (int size = vector.size(); row < size; row++) {
         if (vector.isNull(row)) {
           Scalars.putNull(out);
-        } else {
+        } else if (shared) {
           Strings.encodeShared(text, Vector.start(spans[row]), Vector.length(spans[row]), out);
+        } else {
+          Strings.encode(text, Vector.start(spans[row]), Vector.length(spans[row]), out);
         }
         ends[row] = out.size();
       }
     } catch (UnfitValueException tooLong) {
       throw tooLong.atRow(row);
     }
+  }
+
+  private static boolean startsAtCharacters(Vector strings) {
+    byte[] text = strings.bytes();
+    int trailing = 0;
+    for (int row = 0; row < strings.size(); row++) {
+      long span = strings.values()[row];
+      int end = Vector.start(span) + Vector.length(span);
+      trailing |= text[Vector.start(span)] & ~(text[Vector.start(span)] << 1);
+      trailing |= end < strings.byteSink().size() ? text[end] & ~(text[end] << 1) : 0;
+    }
+    return (trailing & 0x80) == 0;
   }
 
   /** Appends one row in its shortest form. */

@@ -242,9 +242,8 @@ public final class ValueInput {
     int end = limit;
     int at = position;
     for (int i = 0; i < count; ) {
-      int tag = buffer[at] & 0xFF;
-      int length = tag == Tag.DECIMAL ? 3 + (buffer[at + 2] & 0xFF) : Tag.LENGTHS[tag];
-      if (length != 0 && length <= end - at) {
+      int length = Tag.quickLength(buffer, at);
+      if (length > 0 && length <= end - at) {
         positions[i++] = at;
         at += length;
       } else {

@@ -175,7 +175,7 @@ final class ColumnFrames {
     if (kind == FrameKind.ASCII) {
       FixedFrames.decodeAscii(in, rows, source.own(group) != null, out);
     } else {
-      FixedFrames.decode(kind, in, selection, out);
+      FixedFrames.decode(kind, in, source.own(group) != null, selection, out);
     }
     return out;
   }

@@ -30,7 +30,7 @@ final class FixedFrames {
     return Type.of(values).widensInPlaceTo(type);
   }
 
-  static void decode(int kind, ValueInput in, Selection selection, Vector out) {
+  static void decode(int kind, ValueInput in, boolean own, Selection selection, Vector out) {
     int rows = selection.total();
     int width = FrameKind.width(kind);
     in.take(kind == FrameKind.SERIALS ? 0 : width - 1);
@@ -49,7 +49,11 @@ final class FixedFrames {
       widen(bytes, start, width, rows, values);
     }
     if (in.rawByte() != 0) {
-      decodeNulls(bytes, in.take(rows), out);
+      System.arraycopy(bytes, in.take(rows), out.nulls(), 0, rows);
+      out.markNulls();
+      if (!own || kind == FrameKind.SERIALS) {
+        clearNullRows(out);
+      }
     }
   }
 
@@ -86,15 +90,13 @@ final class FixedFrames {
     }
   }
 
-  private static void decodeNulls(byte[] bytes, int start, Vector out) {
-    boolean[] nulls = out.nulls();
+  private static void clearNullRows(Vector out) {
+    byte[] nulls = out.nulls();
     long[] values = out.values();
     for (int row = 0, rows = out.size(); row < rows; row++) {
-      int flag = bytes[start + row] & 1;
-      nulls[row] = flag != 0;
-      values[row] &= flag - 1;
+      nulls[row] &= 1;
+      values[row] &= nulls[row] - 1;
     }
-    out.markNulls();
   }
 
   /** Bytes from 80 up are ISO-8859-1, which is what esProc wrote under that default charset. */

@@ -206,13 +206,7 @@ final class FrameEncoder {
     }
     raw.putByte(extremes.nulls() > 0 ? 1 : 0);
     if (extremes.nulls() > 0) {
-      byte[] bytes = raw.reserve(rows);
-      boolean[] nulls = vector.nulls();
-      int start = raw.size();
-      for (int row = 0; row < rows; row++) {
-        bytes[start + row] = (byte) (nulls[row] ? 1 : 0);
-      }
-      raw.setSize(start + rows);
+      raw.put(vector.nulls(), 0, rows);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.btx.format.ctx;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.codec.ColumnDecoder;
@@ -48,7 +49,7 @@ final class RowGroupReader implements SegmentReader {
             table.options().bufferBytes());
     in = new ValueInput(Dialect.row(requireNonNull(table.header().dialect().structs())));
     leadingFields = table.table().equals(table.header().base()) ? 1 : 2;
-    locator = new RowLocator(leadingFields + table.table().columns().size());
+    locator = new RowLocator(leadingFields + table.table().columns().size(), IntStream.range(0, requests.size()).map(this::field));
     decoders = requests.stream().map(request -> table.decoder(-1, request.type())).toList();
   }
 

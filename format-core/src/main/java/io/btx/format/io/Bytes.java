@@ -77,22 +77,32 @@ public final class Bytes {
 
   /** Copies between padded buffers, and may overwrite up to 32 bytes past the target range. */
   public static void copyWide(byte[] from, int source, byte[] to, int target, int length) {
-    if (length > 32) {
+    if (length <= 16) {
+      copy16(from, source, to, target);
+    } else if (length <= 32) {
+      copy32(from, source, to, target);
+    } else {
       System.arraycopy(from, source, to, target, length);
-      return;
     }
+  }
+
+  private static void copy16(byte[] from, int source, byte[] to, int target) {
     setLongLe(to, target, getLongLe(from, source));
     setLongLe(to, target + 8, getLongLe(from, source + 8));
-    if (length > 16) {
-      setLongLe(to, target + 16, getLongLe(from, source + 16));
-      setLongLe(to, target + 24, getLongLe(from, source + 24));
-    }
+  }
+
+  /** For values whose lengths vary, this beats choosing how much to copy. */
+  public static void copy32(byte[] from, int source, byte[] to, int target) {
+    copy16(from, source, to, target);
+    copy16(from, source + 16, to, target + 16);
   }
 
   /** The first {@code length} bytes at this place, at most eight, little-endian, zero above. */
   public static long prefixLe(byte[] bytes, int at, int length) {
     long word = getLongLe(bytes, at);
-    return length >= 8 ? word : word & ((1L << (length << 3)) - 1);
+    // Two shifts, since one of 64 would be none. No branch, since lengths vary.
+    int half = Math.min(length, Long.BYTES) << 2;
+    return word & ~(-1L << half << half);
   }
 
   /** Sets the top bit of the word's lowest zero byte, and perhaps of bytes above it. */

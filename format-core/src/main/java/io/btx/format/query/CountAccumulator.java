@@ -41,10 +41,10 @@ final class CountAccumulator extends Accumulator {
   }
 
   static void countNulls(Vector values, Rows rows, long[] counts) {
-    boolean[] flags = values.nulls();
+    byte[] flags = values.nulls();
     int[] groups = rows.groups();
     for (int i = 0, count = values.hasNulls() ? rows.count() : 0; i < count; i++) {
-      counts[groups[i]] += flags[i] ? 1 : 0;
+      counts[groups[i]] += flags[i];
     }
   }
 

@@ -21,13 +21,13 @@ final class Disjunction extends Predicate {
 
   @Override
   void filter(Columns batch, Selection selection) throws IOException {
-    boolean[] passed = new boolean[selection.total()];
+    byte[] passed = new byte[selection.total()];
     Selection trial = new Selection();
     for (Predicate part : parts) {
       trial.copyFrom(selection);
       part.filter(batch, trial);
       for (int i = 0; i < trial.count(); i++) {
-        passed[trial.rows()[i]] = true;
+        passed[trial.rows()[i]] = 1;
       }
     }
     selection.keep(passed, true);

@@ -44,15 +44,26 @@ final class ExtremeAccumulator extends Accumulator {
       }
       return;
     }
-    for (int i = 0; i < rows.count(); i++) {
-      offer(rows.groups()[i], values, i);
+    int[] groups = rows.groups();
+    long[] offered = values.values();
+    long[] current = best.values();
+    byte[] unset = best.nulls();
+    boolean bytes = values.type().isBytes();
+    boolean floating = values.type().kind().isFloating();
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      int group = groups[i];
+      long value = floating ? Order.doubleKey(offered[i]) : offered[i];
+      long held = floating ? Order.doubleKey(current[group]) : current[group];
+      if (bytes || unset[group] != 0 || (direction > 0 ? value > held : value < held)) {
+        offer(group, values, i);
+      }
     }
   }
 
   private void offer(int group, Vector values, int row) {
     if (!values.isNull(row)
         && (best.isNull(group) || Order.compare(values, row, best, group) * direction > 0)) {
-      best.nulls()[group] = false;
+      best.nulls()[group] = 0;
       best.copy(group, values, row);
     }
   }

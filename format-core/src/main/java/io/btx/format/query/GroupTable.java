@@ -1,5 +1,6 @@
 package io.btx.format.query;
 
+import io.btx.format.io.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.type.Schema;
@@ -13,7 +14,10 @@ final class GroupTable {
   /** Dictionary keys index an array while their codes have at most this many combinations. */
   private static final int MAX_COMBINATIONS = 1 << 14;
 
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
   private static final long NULL_HASH = 0x5851F42D4C957F2DL;
+
+  private static final int SMALL_TABLE = 1 << 12;
 
   private final int[] columns;
   private final Vector[] keys;
@@ -121,7 +125,7 @@ final class GroupTable {
   }
 
   private static long combine(long hash, Vector values, int row) {
-    return hash * 0x9E3779B97F4A7C15L + (values.isNull(row) ? NULL_HASH : Order.hash(values, row));
+    return hash * MIXER + (values.isNull(row) ? NULL_HASH : Order.hash(values, row));
   }
 
   private void assignByHash(Batch batch, int[] groups) throws IOException {
@@ -130,13 +134,45 @@ final class GroupTable {
     for (int k = 0; k < columns.length; k++) {
       Vector values = batch.compact(columns[k]);
       offered[k] = values;
-      for (int i = 0; i < count; i++) {
-        hashes[i] = combine(k == 0 ? 0 : hashes[i], values, i);
-      }
+      hash(values, k == 0 ? 0 : MIXER, count);
+    }
+    if (keys.length == 1 && !offered[0].type().kind().isFloating()) {
+      assignOneKey(offered[0], count, groups);
+      return;
     }
     int[] origin = new int[columns.length];
     for (int i = 0; i < count; i++) {
       groups[i] = find(offered, origin, i, hashes[i]);
+    }
+  }
+
+  /** As {@link #combine}, with the choice of type made once. */
+  private void hash(Vector values, long carried, int count) {
+    long[] words = values.values();
+    byte[] bytes = values.bytes();
+    boolean spans = values.type().isBytes();
+    boolean floating = values.type().kind().isFloating();
+    for (int i = 0; i < count; i++) {
+      long own = spans ? Bytes.hash(bytes, Vector.start(words[i]), Vector.length(words[i])) : Bytes.hash(floating ? Order.doubleKey(words[i]) : words[i]);
+      hashes[i] = hashes[i] * carried + (values.isNull(i) ? NULL_HASH : own);
+    }
+  }
+
+  /** Settles the usual case, a known key in its first slot, in a loop that knows its type. */
+  private void assignOneKey(Vector values, int count, int[] groups) {
+    long[] words = values.values();
+    boolean spans = values.type().isBytes();
+    int[] origin = new int[1];
+    Vector key = keys[0];
+    for (int i = 0; i < count; i++) {
+      long entry = slots[(int) (hashes[i] >>> 32) & (slots.length - 1)];
+      int group = (int) entry - 1;
+      boolean known = group >= 0 && (entry ^ hashes[i]) >>> 32 == 0 && !values.isNull(i) && !key.isNull(group);
+      if (known) {
+        long held = key.values()[group];
+        known = spans ? Vector.length(held) == Vector.length(words[i]) && Bytes.equal(key.bytes(), Vector.start(held), values.bytes(), Vector.start(words[i]), Vector.length(held)) : held == words[i];
+      }
+      groups[i] = known ? group : find(offered, origin, i, hashes[i]);
     }
   }
 
@@ -152,7 +188,8 @@ final class GroupTable {
       keys[k].copy(keys[k].grow(1), values[k], rows[k] + offset);
     }
     slots[slot] = (hash & -1L << 32) | ++size;
-    if (2 * size > slots.length) {
+    // Small tables stay sparse, since a key that misses its first slot costs a mispredicted branch.
+    if ((size < SMALL_TABLE ? 8 : 2) * size > slots.length) {
       rehash();
     }
     return size - 1;
@@ -172,7 +209,7 @@ final class GroupTable {
 
   private void rehash() {
     long[] old = slots;
-    slots = new long[Integer.highestOneBit(size) * 8];
+    slots = new long[Integer.highestOneBit(size) * (size < SMALL_TABLE ? 32 : 8)];
     for (long entry : old) {
       if (entry != 0) {
         int slot = (int) (entry >>> 32) & (slots.length - 1);

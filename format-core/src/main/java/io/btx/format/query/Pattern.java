@@ -10,6 +10,8 @@ import java.util.List;
  * Starts with, ends with, contains, or any LIKE pattern whose only wildcard is the percent sign.
  */
 final class Pattern extends ValueTest {
+  private static final int LOOK_AHEAD = 1024;
+
   /** Padded. The first is the prefix, the last the suffix; either may be empty. */
   private final byte[][] parts;
 
@@ -34,10 +36,22 @@ final class Pattern extends ValueTest {
   int select(Vector flat, int[] rows, int count, int[] kept) {
     byte[] bytes = flat.bytes();
     long[] spans = flat.values();
+    // Where most rows are tested, one search runs across many, and those it passes need no other.
+    boolean ahead = parts.length > 2 && lengths[1] > 0 && count > flat.size() / 4;
+    int clearFrom = 0;
+    int clearTo = 0;
     int size = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      if (matches(bytes, Vector.start(spans[row]), Vector.length(spans[row])) != negated) {
+      int start = Vector.start(spans[row]);
+      int end = start + Vector.length(spans[row]);
+      if (ahead && (start < clearFrom || end > clearTo)) {
+        int limit = Math.min(end + LOOK_AHEAD, bytes.length - Bytes.PADDING);
+        int found = findEnd(bytes, start, limit, parts[1], lengths[1]);
+        clearFrom = start;
+        clearTo = found < 0 ? limit : found - 1;
+      }
+      if (((!ahead || end > clearTo) && matches(bytes, start, end - start)) != negated) {
         kept[size++] = row;
       }
     }

@@ -144,10 +144,10 @@ final class TopRows {
       origins[keys[0].size() - firstNew] = selection.rows()[i];
       best.add(append(keys, offered, i));
     }
-    boolean[] among = new boolean[selection.total()];
+    byte[] among = new byte[selection.total()];
     best.stream()
         .filter(row -> row >= firstNew)
-        .forEach(row -> among[origins[row - firstNew]] = true);
+        .forEach(row -> among[origins[row - firstNew]] = 1);
     selection.keep(among, true);
     if (keys[0].size() > 4L * limit) {
       dropDisplacedKeys();

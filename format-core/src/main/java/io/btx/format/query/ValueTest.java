@@ -47,9 +47,9 @@ abstract class ValueTest extends Predicate {
     if (passing.count() == 0) {
       selection.truncate(0);
     } else if (passing.count() < candidates) {
-      boolean[] passed = new boolean[Vector.DICTIONARY_SLOTS];
+      byte[] passed = new byte[Vector.DICTIONARY_SLOTS];
       for (int i = 0; i < passing.count(); i++) {
-        passed[passing.rows()[i]] = true;
+        passed[passing.rows()[i]] = 1;
       }
       selection.keep(vector.codes(), passed, true);
     }

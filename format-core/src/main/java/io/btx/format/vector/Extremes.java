@@ -12,9 +12,9 @@ public record Extremes(int nulls, int minRow, int maxRow) {
     int size = vector.size();
     int nulls = 0;
     if (vector.hasNulls()) {
-      boolean[] flags = vector.nulls();
+      byte[] flags = vector.nulls();
       for (int row = 0; row < size; row++) {
-        nulls += flags[row] ? 1 : 0;
+        nulls += flags[row];
       }
     }
     if (nulls == size || vector.type().kind().isNested()) {
@@ -31,7 +31,7 @@ public record Extremes(int nulls, int minRow, int maxRow) {
 
   private static Extremes ofNumbers(Vector vector, int nulls, int first) {
     long[] values = vector.values();
-    boolean[] flags = vector.nulls();
+    byte[] flags = vector.nulls();
     boolean floating = vector.type().kind().isFloating();
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
@@ -39,11 +39,11 @@ public record Extremes(int nulls, int minRow, int maxRow) {
     int maxRow = first;
     for (int row = first, size = vector.size(); row < size; row++) {
       long key = floating ? Order.doubleKey(values[row]) : values[row];
-      if (key < min && !flags[row]) {
+      if (key < min && flags[row] == 0) {
         min = key;
         minRow = row;
       }
-      if (key > max && !flags[row]) {
+      if (key > max && flags[row] == 0) {
         max = key;
         maxRow = row;
       }
@@ -54,7 +54,7 @@ public record Extremes(int nulls, int minRow, int maxRow) {
   private static Extremes ofBytes(Vector vector, int nulls, int first) {
     boolean wide = vector.type().isWideDecimal();
     long[] spans = vector.values();
-    boolean[] flags = vector.nulls();
+    byte[] flags = vector.nulls();
     byte[] bytes = vector.bytes();
     int minRow = first;
     int maxRow = first;
@@ -65,13 +65,13 @@ public record Extremes(int nulls, int minRow, int maxRow) {
       // The first eight bytes settle nearly every row without a full comparison.
       boolean mayBeLess =
           wide || head < minHead || (head == minHead && mayDiffer(spans[row], spans[minRow]));
-      if (mayBeLess && !flags[row] && Order.compare(vector, row, vector, minRow) < 0) {
+      if (mayBeLess && flags[row] == 0 && Order.compare(vector, row, vector, minRow) < 0) {
         minRow = row;
         minHead = head;
       }
       boolean mayBeMore =
           wide || head > maxHead || (head == maxHead && mayDiffer(spans[row], spans[maxRow]));
-      if (mayBeMore && !flags[row] && Order.compare(vector, row, vector, maxRow) > 0) {
+      if (mayBeMore && flags[row] == 0 && Order.compare(vector, row, vector, maxRow) > 0) {
         maxRow = row;
         maxHead = head;
       }

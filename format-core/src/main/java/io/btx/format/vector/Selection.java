@@ -57,38 +57,32 @@ public final class Selection {
     count = kept;
   }
 
-  /** Keeps the rows whose flag is as wanted. */
-  public void keep(boolean[] flags, boolean wanted) {
+  /** Keeps the rows whose flag, 1 or 0, is as wanted. */
+  public void keep(byte[] flags, boolean wanted) {
     int[] from = rows;
     int[] kept = narrowing();
+    int flip = wanted ? 0 : 1;
     int size = 0;
     for (int i = 0; i < count; i++) {
       int row = from[i];
       kept[size] = row;
-      size += asInt(flags[row] == wanted);
+      size += flags[row] ^ flip;
     }
     narrow(size);
   }
 
   /** Keeps the rows whose dictionary entry's flag is as wanted. */
-  public void keep(byte[] codes, boolean[] entryFlags, boolean wanted) {
-    byte[] steps = new byte[Vector.DICTIONARY_SLOTS];
-    for (int code = 0; code < steps.length; code++) {
-      steps[code] = (byte) asInt(entryFlags[code] == wanted);
-    }
+  public void keep(byte[] codes, byte[] entryFlags, boolean wanted) {
     int[] from = rows;
     int[] kept = narrowing();
+    int flip = wanted ? 0 : 1;
     int size = 0;
     for (int i = 0; i < count; i++) {
       int row = from[i];
       kept[size] = row;
-      size += steps[codes[row] & 0xFF];
+      size += entryFlags[codes[row] & 0xFF] ^ flip;
     }
     narrow(size);
-  }
-
-  private static int asInt(boolean flag) {
-    return flag ? 1 : 0;
   }
 
   public void truncate(int kept) {

@@ -33,7 +33,7 @@ public final class Vector {
   private final Vector[] children;
   private final ByteSink ownBytes = new ByteSink();
   private long[] values = new long[0];
-  private boolean[] nulls = new boolean[0];
+  private byte[] nulls = new byte[0];
   private byte @Nullable [] borrowedBytes;
   private byte[] codes = new byte[0];
   private @Nullable Vector dictionary;
@@ -75,7 +75,8 @@ public final class Vector {
     return values;
   }
 
-  public boolean[] nulls() {
+  /** 1 for a null row and otherwise 0, so that loops can use it without a branch. */
+  public byte[] nulls() {
     return nulls;
   }
 
@@ -85,7 +86,7 @@ public final class Vector {
   }
 
   public boolean isNull(int row) {
-    return hasNulls && nulls[row];
+    return hasNulls && nulls[row] != 0;
   }
 
   /** The buffer that spans point into. It ends in {@link Bytes#PADDING}. */
@@ -144,7 +145,7 @@ public final class Vector {
 
   private void clearRows() {
     if (hasNulls) {
-      Arrays.fill(nulls, 0, size, false);
+      Arrays.fill(nulls, 0, size, (byte) 0);
       hasNulls = false;
     }
     size = 0;
@@ -178,7 +179,7 @@ public final class Vector {
   /** Drops the rows from this one on. */
   public void truncate(int rows) {
     if (hasNulls) {
-      Arrays.fill(nulls, rows, size, false);
+      Arrays.fill(nulls, rows, size, (byte) 0);
     }
     size = rows;
     if (type.kind() == Kind.STRUCT) {
@@ -190,7 +191,7 @@ public final class Vector {
 
   public void setNull(int row) {
     hasNulls = true;
-    nulls[row] = true;
+    nulls[row] = 1;
     values[row] = 0;
     if (type.kind() == Kind.STRUCT) {
       for (Vector child : children) {
@@ -199,9 +200,14 @@ public final class Vector {
     }
   }
 
-  /** Declares that the caller has set entries of {@link #nulls} itself. */
+  /** Declares that the caller sets entries of {@link #nulls} itself. */
   public void markNulls() {
     hasNulls = true;
+  }
+
+  /** Ends {@link #markNulls} for a caller that has set every null, given them all ORed together. */
+  public void setHasNulls(int flags) {
+    hasNulls = flags != 0;
   }
 
   public void setLong(int row, long value) {

@@ -12,9 +12,7 @@ public final class VectorCodec {
     int rows = vector.size();
     out.putInt(rows);
     out.putByte(vector.hasNulls() ? 1 : 0);
-    for (int row = 0; vector.hasNulls() && row < rows; row++) {
-      out.putByte(vector.nulls()[row] ? 1 : 0);
-    }
+    out.put(vector.nulls(), 0, vector.hasNulls() ? rows : 0);
     // Spans follow one another, so their lengths are enough.
     long mask = hasSpans(vector) ? Integer.MAX_VALUE : -1;
     long[] values = vector.values();
@@ -48,9 +46,8 @@ public final class VectorCodec {
     int at = start + Integer.BYTES;
     if (bytes[at++] != 0) {
       vector.markNulls();
-      for (int row = 0; row < rows; row++) {
-        vector.nulls()[first + row] = bytes[at++] != 0;
-      }
+      System.arraycopy(bytes, at, vector.nulls(), first, rows);
+      at += rows;
     }
     int width = bytes[at++];
     boolean spans = hasSpans(vector);
