@@ -23,18 +23,19 @@ import org.apache.spark.util.SerializableConfiguration;
 /**
  * Applies a function that reads files to many items: on the driver's threads, or as a Spark job.
  */
-final class Parallel {
+public final class Parallel {
   /** Enough to hide the latency of an object store. */
   private static final int THREADS = 16;
 
   private Parallel() {}
 
-  interface Work<T, R> extends Serializable {
+  /** Code that reads files, and can be sent to an executor. */
+  public interface Work<T, R> extends Serializable {
     R apply(T item, Configuration conf) throws IOException;
   }
 
   /** The results in the order of the items. */
-  static <T, R> List<R> onDriver(List<T> items, Configuration conf, Work<T, R> work)
+  public static <T, R> List<R> onDriver(List<T> items, Configuration conf, Work<T, R> work)
       throws IOException {
     List<R> results = new ArrayList<>();
     if (items.size() <= 2) {
@@ -61,7 +62,7 @@ final class Parallel {
   }
 
   /** One task per item. Items and results travel as bytes, since Kryo cannot build records. */
-  static <T extends Serializable, R extends Serializable> List<R> asJob(
+  public static <T extends Serializable, R extends Serializable> List<R> asJob(
       SparkSession session,
       List<T> items,
       Configuration conf,
