@@ -29,6 +29,19 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
+  <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <!-- It is inside the jar, so users of the jar must not fetch it. -->
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -41,6 +54,12 @@
         <configuration>
           <!-- Shading replaces the jar, which must not be taken for the plain one next time. -->
           <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <mainClass>io.btx.spark.cli.Main</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
         </configuration>
       </plugin>
       <plugin>
@@ -52,17 +71,42 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>io.btx.spark.shaded.picocli</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
+              <transformers>
+                <!-- Keeps this module's manifest, and drops those of the bundled jars. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- The Spark that bin/btx runs on. -->
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.build.directory}/spark-classpath_${scala.binary.version}.txt</outputFile>
             </configuration>
           </execution>
         </executions>
