@@ -1,16 +1,19 @@
 package io.btx.bench;
 
-import java.util.Arrays;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
-import java.nio.file.Path;
 
-/** Runs sections by name, prints their tables, and puts them between their markers in a document. */
+/**
+ * Runs sections by name, prints their tables, and puts them between their markers in a document.
+ */
 public final class Benchmarks {
   private interface Section {
     String run(Lab lab) throws Exception;
@@ -29,17 +32,24 @@ public final class Benchmarks {
 
   private Benchmarks() {}
 
-  /** Whether a case is wanted; the property {@code cases} narrows them by regular expression while tuning. */
+  /**
+   * Whether a case is wanted; the property {@code cases} narrows them by regular expression while
+   * tuning.
+   */
   static boolean wants(String name) {
     return Pattern.compile(System.getProperty("cases", "")).matcher(name).find();
   }
 
-  /** Arguments: the data folder, then the sections. The property {@code document} names a file to update. */
+  /**
+   * Arguments: the data folder, then the sections. The property {@code document} names a file to
+   * update.
+   */
   public static void main(String[] arguments) throws Exception {
     Lab lab = new Lab(Files.createDirectories(Path.of(arguments[0]).toAbsolutePath()));
     try {
       for (String name : Arrays.asList(arguments).subList(1, arguments.length)) {
-        String table = requireNonNull(SECTIONS.get(name), "The sections are " + SECTIONS.keySet()).run(lab);
+        String table =
+            requireNonNull(SECTIONS.get(name), "The sections are " + SECTIONS.keySet()).run(lab);
         System.out.println(name + "\n\n" + table);
         if (System.getProperty("document") != null) {
           update(Path.of(System.getProperty("document")), name, table);
@@ -51,7 +61,9 @@ public final class Benchmarks {
   }
 
   private static void update(Path document, String name, String table) throws IOException {
-    Matcher block = Pattern.compile("(<!-- " + name + " -->\n).*?(<!-- end -->)", Pattern.DOTALL).matcher(Files.readString(document));
+    Matcher block =
+        Pattern.compile("(<!-- " + name + " -->\n).*?(<!-- end -->)", Pattern.DOTALL)
+            .matcher(Files.readString(document));
     if (!block.find()) {
       throw new IOException(document + " has no place for " + name);
     }

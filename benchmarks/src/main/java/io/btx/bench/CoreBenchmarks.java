@@ -1,25 +1,26 @@
 package io.btx.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import com.scudata.dm.Sequence;
+import com.scudata.dm.cursor.ICursor;
+import io.btx.format.Tables;
+import io.btx.format.query.Query;
+import io.btx.format.query.TableScan;
+import io.btx.format.table.TableFile;
+import io.btx.format.table.TableWriter;
+import io.btx.format.table.WriteOptions;
 import io.btx.format.testing.Esproc;
-import java.nio.file.Files;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Vector;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import io.btx.format.query.Query;
-import io.btx.format.type.Schema;
-import io.btx.format.table.TableFile;
-import io.btx.format.query.TableScan;
-import io.btx.format.table.TableWriter;
-import io.btx.format.Tables;
-import io.btx.format.vector.Vector;
-import io.btx.format.table.WriteOptions;
-import static java.util.Objects.requireNonNull;
-import com.scudata.dm.Sequence;
-import com.scudata.dm.cursor.ICursor;
-import java.nio.file.Path;
 
 /** format-core beside esProc, without Spark. Both run on one thread. */
 final class CoreBenchmarks {
@@ -40,14 +41,21 @@ final class CoreBenchmarks {
     return path;
   }
 
-  private static void writeWithEsproc(Lab lab, String table, String format, Path target) throws IOException {
+  private static void writeWithEsproc(Lab lab, String table, String format, Path target)
+      throws IOException {
     Lab.delete(target);
     List<Path> sources = Lab.files(lab.stored(table, Store.BTX));
-    Esproc esproc = Esproc.on(target).set("sources", new Sequence(sources.stream().map(Path::toString).toArray())).run("rows=sources.(file(~).cursor@b()).conjx()");
+    Esproc esproc =
+        Esproc.on(target)
+            .set("sources", new Sequence(sources.stream().map(Path::toString).toArray()))
+            .run("rows=sources.(file(~).cursor@b()).conjx()");
     if (format.equals("btx")) {
       esproc.run("f.export@b(rows)");
     } else {
-      esproc.run("t=f.create(" + String.join(",", schema(sources.get(0)).names()) + ")", "t.append(rows)", "t.close()");
+      esproc.run(
+          "t=f.create(" + String.join(",", schema(sources.get(0)).names()) + ")",
+          "t.append(rows)",
+          "t.close()");
     }
   }
 
@@ -58,15 +66,35 @@ final class CoreBenchmarks {
   }
 
   static String scans(Lab lab) throws Exception {
-    Report report = new Report("Milliseconds", new Report.Ratio("our file", "ours", List.of("esProc")), new Report.Ratio("esProc's file", "ours on esProc's file", List.of("esProc")));
+    Report report =
+        new Report(
+            "Milliseconds",
+            new Report.Ratio("our file", "ours", List.of("esProc")),
+            new Report.Ratio("esProc's file", "ours on esProc's file", List.of("esProc")));
     for (Store store : OURS) {
       for (String table : Datasets.MAIN) {
         List<Path> ours = Lab.files(lab.stored(table, store));
         Path theirs = writtenByEsproc(lab, table, store.format());
         Schema all = schema(ours.get(0));
-        for (Schema columns : List.of(all, all.select(requireNonNull(SparkBenchmarks.THREE_COLUMNS.get(table)).toArray(String[]::new)))) {
-          Race race = new Race().add("ours", () -> scan(ours, columns)).add("ours on esProc's file", () -> scan(List.of(theirs), columns)).add("esProc", () -> scanWithEsproc(theirs, store, columns));
-          report.add(store.name() + ", " + table + ", " + (columns.equals(all) ? "all" : "three") + " columns", race.run());
+        for (Schema columns :
+            List.of(
+                all,
+                all.select(
+                    requireNonNull(SparkBenchmarks.THREE_COLUMNS.get(table))
+                        .toArray(String[]::new)))) {
+          Race race =
+              new Race()
+                  .add("ours", () -> scan(ours, columns))
+                  .add("ours on esProc's file", () -> scan(List.of(theirs), columns))
+                  .add("esProc", () -> scanWithEsproc(theirs, store, columns));
+          report.add(
+              store.name()
+                  + ", "
+                  + table
+                  + ", "
+                  + (columns.equals(all) ? "all" : "three")
+                  + " columns",
+              race.run());
         }
       }
     }
@@ -94,9 +122,15 @@ final class CoreBenchmarks {
     Esproc esproc = Esproc.on(path);
     String names = String.join(",", columns.names());
     boolean rowFormat = store.equals(Store.BTX);
-    ICursor cursor = (ICursor) (rowFormat ? esproc.eval("f.cursor@b(" + names + ")") : esproc.run("t=f.open()").eval("t.cursor(" + names + ")"));
+    ICursor cursor =
+        (ICursor)
+            (rowFormat
+                ? esproc.eval("f.cursor@b(" + names + ")")
+                : esproc.run("t=f.open()").eval("t.cursor(" + names + ")"));
     long rows = 0;
-    for (Sequence batch = cursor.fuzzyFetch(FETCH_ROWS); batch != null && batch.length() > 0; batch = cursor.fuzzyFetch(FETCH_ROWS)) {
+    for (Sequence batch = cursor.fuzzyFetch(FETCH_ROWS);
+        batch != null && batch.length() > 0;
+        batch = cursor.fuzzyFetch(FETCH_ROWS)) {
       rows += batch.length();
     }
     cursor.close();
@@ -108,14 +142,24 @@ final class CoreBenchmarks {
 
   /** Both read the same btx files and write one ctx. */
   static String writes(Lab lab) throws Exception {
-    Report report = new Report("Milliseconds, btx to ctx", new Report.Ratio("ours / esProc", "ours", List.of("esProc")));
+    Report report =
+        new Report(
+            "Milliseconds, btx to ctx",
+            new Report.Ratio("ours / esProc", "ours", List.of("esProc")));
     Path target = lab.path("copy.ctx");
     for (String table : Datasets.MAIN) {
       List<Path> sources = Lab.files(lab.stored(table, Store.BTX));
-      report.add(table, new Race().add("ours", () -> copy(sources, target)).add("esProc", () -> {
-        writeWithEsproc(lab, table, "ctx", target);
-        return null;
-      }).run());
+      report.add(
+          table,
+          new Race()
+              .add("ours", () -> copy(sources, target))
+              .add(
+                  "esProc",
+                  () -> {
+                    writeWithEsproc(lab, table, "ctx", target);
+                    return null;
+                  })
+              .run());
     }
     Lab.delete(target);
     return report.table();
@@ -123,7 +167,8 @@ final class CoreBenchmarks {
 
   private static @Nullable Object copy(List<Path> sources, Path target) throws IOException {
     Schema schema = schema(sources.get(0));
-    try (TableWriter writer = Tables.CTX.create(schema, WriteOptions.DEFAULT); OutputStream out = Files.newOutputStream(target)) {
+    try (TableWriter writer = Tables.CTX.create(schema, WriteOptions.DEFAULT);
+        OutputStream out = Files.newOutputStream(target)) {
       Vector[] batch = new Vector[schema.size()];
       for (Path source : sources) {
         try (TableFile file = Tables.open(source)) {
@@ -145,10 +190,20 @@ final class CoreBenchmarks {
     Report report = new Report("Megabytes");
     for (String table : Datasets.MAIN) {
       Map<String, Double> sizes = new LinkedHashMap<>();
-      for (Store store : List.of(Store.CTX, Store.CTX_HC, Store.SNAPPY, Store.ZSTD, Store.ORC, Store.BTX, Store.AVRO, Store.CSV)) {
+      for (Store store :
+          List.of(
+              Store.CTX,
+              Store.CTX_HC,
+              Store.SNAPPY,
+              Store.ZSTD,
+              Store.ORC,
+              Store.BTX,
+              Store.AVRO,
+              Store.CSV)) {
         sizes.put(store.name(), Lab.megabytes(lab.stored(table, store)));
         if (OURS.contains(store)) {
-          sizes.put("esProc " + store.name(), Lab.megabytes(writtenByEsproc(lab, table, store.format())));
+          sizes.put(
+              "esProc " + store.name(), Lab.megabytes(writtenByEsproc(lab, table, store.format())));
         }
       }
       report.add(table, sizes);

@@ -1,24 +1,27 @@
 package io.btx.bench;
 
-import java.util.function.Consumer;
-import org.apache.spark.sql.Dataset;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashSet;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.Row;
 import java.util.Set;
-import org.apache.spark.sql.SparkSession;
-import java.util.stream.Stream;
 import java.util.UUID;
-import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
-/** The Spark session and the data folder. Peers' files are kept between runs; ours are written afresh. */
+/**
+ * The Spark session and the data folder. Peers' files are kept between runs; ours are written
+ * afresh.
+ */
 final class Lab {
   private final Path folder;
   private final Set<Path> fresh = new HashSet<>();
@@ -30,7 +33,16 @@ final class Lab {
 
   SparkSession spark() {
     if (spark == null) {
-      spark = SparkSession.builder().master("local[2]").config("spark.ui.enabled", "false").config("spark.driver.host", "127.0.0.1").config("spark.sql.session.timeZone", "UTC").config("spark.sql.warehouse.dir", folder.resolve("warehouse-" + UUID.randomUUID()).toString()).getOrCreate();
+      spark =
+          SparkSession.builder()
+              .master("local[2]")
+              .config("spark.ui.enabled", "false")
+              .config("spark.driver.host", "127.0.0.1")
+              .config("spark.sql.session.timeZone", "UTC")
+              .config(
+                  "spark.sql.warehouse.dir",
+                  folder.resolve("warehouse-" + UUID.randomUUID()).toString())
+              .getOrCreate();
     }
     return spark;
   }
@@ -51,7 +63,16 @@ final class Lab {
 
   /** A table in a store. Every store gets its rows from the snappy Parquet copy. */
   Path stored(String table, Store store) {
-    return ensure(table, store, path -> store.writer(store.equals(Store.SNAPPY) ? Datasets.generate(spark(), table) : read(table, Store.SNAPPY)).save(path));
+    return ensure(
+        table,
+        store,
+        path ->
+            store
+                .writer(
+                    store.equals(Store.SNAPPY)
+                        ? Datasets.generate(spark(), table)
+                        : read(table, Store.SNAPPY))
+                .save(path));
   }
 
   Dataset<Row> read(String table, Store store) {
@@ -82,12 +103,27 @@ final class Lab {
 
   /** The rows as sorted text. Doubles are cut, since their sums depend on the order of adding. */
   static Object answer(Dataset<Row> rows) {
-    return rows.collectAsList().stream().map(row -> IntStream.range(0, row.size()).mapToObj(i -> row.get(i) instanceof Double number ? String.format(Locale.ROOT, "%.7g", number) : String.valueOf(row.get(i))).toList().toString()).sorted().toList();
+    return rows.collectAsList().stream()
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(
+                        i ->
+                            row.get(i) instanceof Double number
+                                ? String.format(Locale.ROOT, "%.7g", number)
+                                : String.valueOf(row.get(i)))
+                    .toList()
+                    .toString())
+        .sorted()
+        .toList();
   }
 
   static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(file -> Files.isRegularFile(file) && !file.getFileName().toString().matches("[._].*")).sorted().toList();
+      return all.filter(
+              file -> Files.isRegularFile(file) && !file.getFileName().toString().matches("[._].*"))
+          .sorted()
+          .toList();
     }
   }
 

@@ -1,20 +1,22 @@
 package io.btx.bench;
 
 import java.util.ArrayList;
-import java.util.concurrent.Callable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+
 /**
- * Times contenders side by side. Each is warmed up and then run in turn with the others, round after
- * round, so that a slow minute on the machine hits them all.
+ * Times contenders side by side. Each is warmed up and then run in turn with the others, round
+ * after round, so that a slow minute on the machine hits them all.
  */
 final class Race {
   private static final int MIN_ROUNDS = 3;
   private static final int MAX_ROUNDS = 15;
 
   /** A contender is warmed up for this long, and past its fewest rounds is measured for as long. */
-  private static final double BUDGET_MILLIS = Double.parseDouble(System.getProperty("budgetMillis", "1200"));
+  private static final double BUDGET_MILLIS =
+      Double.parseDouble(System.getProperty("budgetMillis", "1200"));
 
   /** Names, separated by commas, to run alone while tuning. */
   private static final String ONLY = System.getProperty("only", "");
@@ -40,7 +42,8 @@ final class Race {
       long start = System.nanoTime();
       Object result = contender.getValue().call();
       if (result != null && agreed != null && !result.equals(agreed)) {
-        throw new IllegalStateException(contender.getKey() + " answers " + result + " where others answer " + agreed);
+        throw new IllegalStateException(
+            contender.getKey() + " answers " + result + " where others answer " + agreed);
       }
       agreed = result == null ? agreed : result;
       for (int round = 1; round < MAX_ROUNDS && millisSince(start) < BUDGET_MILLIS; round++) {
@@ -59,7 +62,8 @@ final class Race {
       }
     }
     Map<String, Double> medians = new LinkedHashMap<>();
-    times.forEach((name, own) -> medians.put(name, own.stream().sorted().toList().get(own.size() / 2)));
+    times.forEach(
+        (name, own) -> medians.put(name, own.stream().sorted().toList().get(own.size() / 2)));
     return medians;
   }
 

@@ -1,18 +1,24 @@
 package io.btx.bench;
 
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** A Markdown table of figures, with ratios between its columns. */
 final class Report {
   /** How many times lower one column is than the lowest of some others. */
   record Ratio(String title, String ours, List<String> peers) {
     double of(Map<String, Double> figures) {
-      return peers.stream().filter(figures::containsKey).mapToDouble(figures::get).min().orElse(Double.NaN) / figures.getOrDefault(ours, Double.NaN);
+      return peers.stream()
+              .filter(figures::containsKey)
+              .mapToDouble(figures::get)
+              .min()
+              .orElse(Double.NaN)
+          / figures.getOrDefault(ours, Double.NaN);
     }
   }
 
@@ -37,12 +43,20 @@ final class Report {
   /** Adds the sums of the rows so far. */
   void addTotal() {
     Map<String, Double> total = new LinkedHashMap<>();
-    rows.values().forEach(figures -> figures.forEach((column, figure) -> total.merge(column, figure, Double::sum)));
+    rows.values()
+        .forEach(
+            figures ->
+                figures.forEach((column, figure) -> total.merge(column, figure, Double::sum)));
     add("**Total**", total);
   }
 
   private String line(String name, Map<String, Double> figures, List<String> columns) {
-    return cells(Stream.of(Stream.of(name), columns.stream().map(column -> number(figures.getOrDefault(column, Double.NaN))), ratios.stream().map(ratio -> times(ratio.of(figures)))).flatMap(part -> part));
+    return cells(
+        Stream.of(
+                Stream.of(name),
+                columns.stream().map(column -> number(figures.getOrDefault(column, Double.NaN))),
+                ratios.stream().map(ratio -> times(ratio.of(figures))))
+            .flatMap(part -> part));
   }
 
   private static String cells(Stream<String> cells) {
@@ -50,7 +64,9 @@ final class Report {
   }
 
   private static String number(double value) {
-    return Double.isNaN(value) ? "" : String.format(Locale.ROOT, value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%,.0f", value);
+    return Double.isNaN(value)
+        ? ""
+        : String.format(Locale.ROOT, value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%,.0f", value);
   }
 
   private static String times(double ratio) {
@@ -58,17 +74,38 @@ final class Report {
   }
 
   String table() {
-    List<String> columns = rows.values().stream().flatMap(figures -> figures.keySet().stream()).distinct().toList();
+    List<String> columns =
+        rows.values().stream().flatMap(figures -> figures.keySet().stream()).distinct().toList();
     StringJoiner text = new StringJoiner("\n", "", "\n");
-    text.add(cells(Stream.of(Stream.of(heading), columns.stream(), ratios.stream().map(Ratio::title)).flatMap(part -> part)));
+    text.add(
+        cells(
+            Stream.of(Stream.of(heading), columns.stream(), ratios.stream().map(Ratio::title))
+                .flatMap(part -> part)));
     text.add("|---|" + "--:|".repeat(columns.size() + ratios.size()));
     rows.forEach((name, figures) -> text.add(line(name, figures, columns)));
     return text.toString();
   }
 
   String tableWithMeans() {
-    Stream<String> blanks = rows.values().stream().flatMap(figures -> figures.keySet().stream()).distinct().map(column -> "");
-    Stream<String> means = ratios.stream().map(ratio -> times(Math.exp(rows.values().stream().mapToDouble(ratio::of).filter(Double::isFinite).map(Math::log).average().orElse(Double.NaN))));
-    return table() + cells(Stream.of(Stream.of("**Geometric mean**"), blanks, means).flatMap(part -> part)) + "\n";
+    Stream<String> blanks =
+        rows.values().stream()
+            .flatMap(figures -> figures.keySet().stream())
+            .distinct()
+            .map(column -> "");
+    Stream<String> means =
+        ratios.stream()
+            .map(
+                ratio ->
+                    times(
+                        Math.exp(
+                            rows.values().stream()
+                                .mapToDouble(ratio::of)
+                                .filter(Double::isFinite)
+                                .map(Math::log)
+                                .average()
+                                .orElse(Double.NaN))));
+    return table()
+        + cells(Stream.of(Stream.of("**Geometric mean**"), blanks, means).flatMap(part -> part))
+        + "\n";
   }
 }

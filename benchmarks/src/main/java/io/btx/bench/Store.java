@@ -1,11 +1,11 @@
 package io.btx.bench;
 
-import org.apache.spark.sql.Dataset;
+import io.btx.format.Tables;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.Row;
-import io.btx.format.Tables;
 import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A format with its options, all at their defaults but the codec. */
 record Store(String name, String format, Map<String, String> options) {
@@ -16,7 +16,8 @@ record Store(String name, String format, Map<String, String> options) {
   static final Store ZSTD = new Store("zstd", "parquet", Map.of("compression", "zstd"));
   static final Store ORC = new Store("orc", "orc", Map.of());
   static final Store AVRO = new Store("avro", "avro", Map.of());
-  static final Store CSV = new Store("csv", "csv", Map.of("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX"));
+  static final Store CSV =
+      new Store("csv", "csv", Map.of("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX"));
 
   static final List<Store> BINARY = List.of(CTX, SNAPPY, ZSTD, ORC, BTX, AVRO);
 

@@ -1,22 +1,22 @@
 package io.btx.spark;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.btx.spark.write.BatchRow;
-import org.apache.spark.sql.catalyst.InternalRow;
 import io.btx.spark.bridge.JavaPlan;
-import io.btx.spark.keys.KeyJoinExec;
-import java.util.List;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.rules.Rule;
 import io.btx.spark.bridge.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
+import io.btx.spark.keys.KeyJoinExec;
 import io.btx.spark.read.TableScanBuilder;
 import io.btx.spark.types.UnsafeRows;
+import io.btx.spark.write.BatchRow;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
@@ -36,25 +36,34 @@ final class FastTransitions extends ColumnarRule {
   }
 
   private static SparkPlan replaceChildren(SparkPlan parent) {
-    if (parent instanceof WriteFilesExec write && write.fileFormat() instanceof EsprocFileFormat && write.partitionColumns().isEmpty() && write.bucketSpec().isEmpty() && write.child() instanceof ColumnarToRowExec rows) {
+    if (parent instanceof WriteFilesExec write
+        && write.fileFormat() instanceof EsprocFileFormat
+        && write.partitionColumns().isEmpty()
+        && write.bucketSpec().isEmpty()
+        && write.child() instanceof ColumnarToRowExec rows) {
       return parent.withNewChildren(Scala.seq(List.of(new BatchesToRows(true, rows.child()))));
     }
     if (parent instanceof BatchesToRows ours && ours.child instanceof ColumnarToRowExec rows) {
       // Spark does not know ours for a transition, and adds its own if it plans a tree twice.
       return ours.withChildren(List.of(rows.child()));
     }
-    return parent instanceof CodegenSupport generated && generated.supportCodegen() ? parent : parent.mapChildren(FastTransitions::toUnsafeRows);
+    return parent instanceof CodegenSupport generated && generated.supportCodegen()
+        ? parent
+        : parent.mapChildren(FastTransitions::toUnsafeRows);
   }
 
   private static SparkPlan toUnsafeRows(SparkPlan plan) {
-    if (plan instanceof ColumnarToRowExec rows && isOurs(rows.child()) && UnsafeRows.supports(rows.schema())) {
+    if (plan instanceof ColumnarToRowExec rows
+        && isOurs(rows.child())
+        && UnsafeRows.supports(rows.schema())) {
       return new BatchesToRows(false, rows.child());
     }
     return plan;
   }
 
   private static boolean isOurs(SparkPlan plan) {
-    return plan instanceof KeyJoinExec || (plan instanceof BatchScanExec scan && TableScanBuilder.built(scan.scan()));
+    return plan instanceof KeyJoinExec
+        || (plan instanceof BatchScanExec scan && TableScanBuilder.built(scan.scan()));
   }
 
   /** The operator. It is public for Spark, which copies plans by reflection. */
@@ -71,7 +80,10 @@ final class FastTransitions extends ColumnarRule {
     public RDD<InternalRow> doExecute() {
       boolean lazy = forOurWriter;
       int width = child.output().size();
-      return child.executeColumnar().toJavaRDD().mapPartitions(batches -> lazy ? BatchRow.rowsOf(batches) : new UnsafeRows(batches, width)).rdd();
+      return Scala.mapPartitions(
+          child.executeColumnar(),
+          InternalRow.class,
+          batches -> lazy ? BatchRow.rowsOf(batches) : new UnsafeRows(batches, width));
     }
 
     @Override

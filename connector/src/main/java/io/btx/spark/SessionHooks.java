@@ -1,7 +1,7 @@
 package io.btx.spark;
 
-import io.btx.spark.keys.KeyJoinStrategy;
 import io.btx.spark.bridge.Scala;
+import io.btx.spark.keys.KeyJoinStrategy;
 import io.btx.spark.write.SafeWriteExec;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +36,9 @@ final class SessionHooks {
     ExperimentalMethods hooks = session.sessionState().experimentalMethods();
     synchronized (hooks) {
       if (!hooks.extraStrategies().exists(strategy -> strategy instanceof SafeWrites)) {
-        hooks.extraStrategies_$eq(appended(hooks.extraStrategies(), List.of(new SafeWrites(), new KeyJoinStrategy(session))));
+        hooks.extraStrategies_$eq(
+            appended(
+                hooks.extraStrategies(), List.of(new SafeWrites(), new KeyJoinStrategy(session))));
       }
       if (!hooks.extraOptimizations().exists(rule -> rule instanceof ArrangeWrite)) {
         hooks.extraOptimizations_$eq(

@@ -1,23 +1,24 @@
 package io.btx.format;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Comparator;
-import io.btx.format.testing.Fixture;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.btx.format.io.Input;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.table.TableFile;
+import io.btx.format.testing.Fixture;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.ValueText;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.btx.format.table.ReadOptions;
-import io.btx.format.type.Schema;
-import io.btx.format.table.TableFile;
-import io.btx.format.vector.ValueText;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class FixtureTest {
   static List<Fixture> fixtures() throws IOException {
@@ -28,16 +29,21 @@ class FixtureTest {
   @MethodSource("fixtures")
   void givesItsExpectedRows(Fixture fixture) throws IOException {
     for (int bufferBytes : new int[] {1, 1 << 20}) {
-      List<Map<String, Object>> rows = read(fixture, ReadOptions.DEFAULT.withBufferBytes(bufferBytes));
+      List<Map<String, Object>> rows =
+          read(fixture, ReadOptions.DEFAULT.withBufferBytes(bufferBytes));
       List<JsonNode> expected = fixture.expectedRows();
-      assertThat(fixture.format().equals("btx") ? Math.min(2000, rows.size()) : rows.size()).isEqualTo(expected.size());
+      assertThat(fixture.format().equals("btx") ? Math.min(2000, rows.size()) : rows.size())
+          .isEqualTo(expected.size());
       for (int i = 0; i < expected.size(); i++) {
         JsonNode wanted = expected.get(i);
         if (wanted.has("stored")) {
           // esProc's writer altered these numbers; we must read what it reads.
-          assertThat(new BigDecimal(rows.get(i).get("value").toString())).isEqualByComparingTo(wanted.get("stored").asText());
+          assertThat(new BigDecimal(rows.get(i).get("value").toString()))
+              .isEqualByComparingTo(wanted.get("stored").asText());
         } else if (!(fixture.name().endsWith("new-york") && isLostForGood(wanted))) {
-          assertThat(Fixture.matches(wanted, rows.get(i))).as("%s row %d: %s for %s", fixture, i + 1, ValueText.json(rows.get(i)), wanted).isTrue();
+          assertThat(Fixture.matches(wanted, rows.get(i)))
+              .as("%s row %d: %s for %s", fixture, i + 1, ValueText.json(rows.get(i)), wanted)
+              .isTrue();
         }
       }
     }
@@ -48,22 +54,31 @@ class FixtureTest {
     return row.get("d").asText().equals("2023-03-13");
   }
 
-  private static List<Map<String, Object>> read(Fixture fixture, ReadOptions options) throws IOException {
+  private static List<Map<String, Object>> read(Fixture fixture, ReadOptions options)
+      throws IOException {
     List<Map<String, Object>> rows = new ArrayList<>();
     for (Path path : fixture.files()) {
-      try (TableFile file = Tables.open(Input.open(path), options.withAttachedTable(fixture.attachedTable()).withEsprocZone(fixture.zone()))) {
+      try (TableFile file =
+          Tables.open(
+              Input.open(path),
+              options.withAttachedTable(fixture.attachedTable()).withEsprocZone(fixture.zone()))) {
         Schema schema = Tables.schema(file);
         file.verifyStructure();
         int before = rows.size();
-        Tables.forEachRow(file, schema, values -> {
-          Map<String, Object> row = new LinkedHashMap<>();
-          schema.names().forEach(name -> row.put(name, values.get(row.size())));
-          return rows.add(row);
-        });
+        Tables.forEachRow(
+            file,
+            schema,
+            values -> {
+              Map<String, Object> row = new LinkedHashMap<>();
+              schema.names().forEach(name -> row.put(name, values.get(row.size())));
+              return rows.add(row);
+            });
         assertThat(file.rows()).isIn(-1L, (long) rows.size() - before);
         if (file.describe().notes().containsKey("supplement rows")) {
           // esProc merges a supplement in by key.
-          rows.sort(Comparator.comparingLong(row -> ((Number) row.get(schema.names().get(0))).longValue()));
+          rows.sort(
+              Comparator.comparingLong(
+                  row -> ((Number) row.get(schema.names().get(0))).longValue()));
         }
       }
     }

@@ -1,13 +1,13 @@
 package io.btx.spark.bridge;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 
 /**
- * What Scala's case classes give a physical operator. A subclass needs a public constructor that takes
- * its {@link #parts}, since Spark copies plans by reflection.
+ * What Scala's case classes give a physical operator. A subclass needs a public constructor that
+ * takes its {@link #parts}, since Spark copies plans by reflection.
  */
 public abstract class JavaPlan extends SparkPlan {
   /** The constructor's arguments. Those that are physical plans are the children. */
@@ -17,7 +17,8 @@ public abstract class JavaPlan extends SparkPlan {
 
   @Override
   public final scala.collection.immutable.List<SparkPlan> children() {
-    return Scala.seq(parts().stream().filter(SparkPlan.class::isInstance).map(SparkPlan.class::cast).toList());
+    return Scala.seq(
+        parts().stream().filter(SparkPlan.class::isInstance).map(SparkPlan.class::cast).toList());
   }
 
   @SuppressWarnings("MissingOverride") // Which of the two overrides depends on the Scala version.

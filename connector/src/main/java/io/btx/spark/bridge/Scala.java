@@ -1,16 +1,19 @@
 package io.btx.spark.bridge;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
 import scala.collection.JavaConverters;
 
 /** Scala collections and case classes, in forms that link under both 2.12 and 2.13. */
@@ -66,6 +69,26 @@ public final class Scala {
         return (B) function.apply(node);
       }
     };
+  }
+
+  /** A function of a partition's items. */
+  public interface PartitionFunction<T, R> extends Serializable {
+    Iterator<R> apply(Iterator<T> items);
+  }
+
+  /**
+   * Maps partitions as Spark's own operators do, without reading the function's class file to clean
+   * it.
+   */
+  public static <T, R> RDD<R> mapPartitions(
+      RDD<T> rdd, Class<R> type, PartitionFunction<T, R> function) {
+    return rdd.mapPartitionsInternal(
+        (scala.Function1<scala.collection.Iterator<T>, scala.collection.Iterator<R>> & Serializable)
+            items ->
+                JavaConverters.asScalaIterator(
+                    function.apply(JavaConverters.asJavaIterator(items))),
+        false,
+        scala.reflect.ClassTag$.MODULE$.apply(type));
   }
 
   /** Builds a case class. Parameters that a later Spark added at the end take their defaults. */

@@ -1,21 +1,19 @@
 package io.btx.spark.keys;
 
-import io.btx.spark.bridge.JavaPlan;
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.api.java.JavaSparkContext;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.rdd.RDD;
-import io.btx.spark.bridge.Scala;
 import io.btx.format.type.Schema;
-import org.apache.spark.sql.execution.SparkPlan;
+import io.btx.spark.bridge.JavaPlan;
 import io.btx.spark.types.SparkTypes;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.IndexedSeq;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** A columnar broadcast join on a serial-byte key. */
 public final class KeyJoinExec extends JavaPlan {
@@ -26,8 +24,8 @@ public final class KeyJoinExec extends JavaPlan {
   private transient @Nullable Broadcast<BuildSide> broadcast;
 
   /** Public for Spark, which copies plans by reflection. */
-  
-  public KeyJoinExec(scala.collection.Seq<Attribute> output, KeyJoin join, SparkPlan probe, SparkPlan build) {
+  public KeyJoinExec(
+      scala.collection.Seq<Attribute> output, KeyJoin join, SparkPlan probe, SparkPlan build) {
     this.output = output.toList();
     this.join = join;
     this.probe = probe;
@@ -35,15 +33,23 @@ public final class KeyJoinExec extends JavaPlan {
   }
 
   private Schema buildSchema() {
-    return new Schema(Arrays.stream(join.buildColumns()).mapToObj(SparkTypes.forReading(build.schema())::field).toList());
+    return new Schema(
+        Arrays.stream(join.buildColumns())
+            .mapToObj(SparkTypes.forReading(build.schema())::field)
+            .toList());
   }
 
   private synchronized Broadcast<BuildSide> broadcast() {
     if (broadcast == null) {
       int[] columns = join.buildColumns();
       Schema schema = buildSchema();
-      List<byte[]> chunks = VectorBatches.of(build, batches -> BuildSide.encode(batches, columns, schema)).collect();
-      broadcast = JavaSparkContext.fromSparkContext(sparkContext()).broadcast(new BuildSide(chunks));
+      List<byte[]> chunks =
+          VectorBatches.of(
+                  build, byte[].class, batches -> BuildSide.encode(batches, columns, schema))
+              .toJavaRDD()
+              .collect();
+      broadcast =
+          JavaSparkContext.fromSparkContext(sparkContext()).broadcast(new BuildSide(chunks));
     }
     return broadcast;
   }
@@ -54,7 +60,10 @@ public final class KeyJoinExec extends JavaPlan {
     KeyJoin spec = join;
     StructType schema = schema();
     Schema buildSchema = buildSchema();
-    return VectorBatches.<ColumnarBatch>of(probe, batches -> new Probe(spec, shared.value().table(buildSchema), batches, schema)).rdd();
+    return VectorBatches.of(
+        probe,
+        ColumnarBatch.class,
+        batches -> new Probe(spec, shared.value().table(buildSchema), batches, schema));
   }
 
   @Override
@@ -74,7 +83,11 @@ public final class KeyJoinExec extends JavaPlan {
 
   @Override
   public String argString(int maxFields) {
-    return join.kind() + ", " + probe.output().apply(join.probeKey()) + " = " + build.output().apply(join.buildKey());
+    return join.kind()
+        + ", "
+        + probe.output().apply(join.probeKey())
+        + " = "
+        + build.output().apply(join.buildKey());
   }
 
   @Override

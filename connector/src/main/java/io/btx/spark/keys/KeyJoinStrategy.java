@@ -1,27 +1,28 @@
 package io.btx.spark.keys;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.types.BinaryType;
-import io.btx.format.type.Kind;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
 import io.btx.spark.bridge.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkStrategy;
 import io.btx.spark.types.SparkTypes;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningSubquery;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.types.BinaryType;
+import org.jspecify.annotations.Nullable;
 
-/** Takes over a join on one serial-byte key where Spark itself would choose a broadcast hash join. */
+/**
+ * Takes over a join on one serial-byte key where Spark itself would choose a broadcast hash join.
+ */
 public final class KeyJoinStrategy extends SparkStrategy {
   /** The session setting that turns this off. */
   public static final String ENABLED = "spark.btx.keyJoin.enabled";
@@ -34,8 +35,13 @@ public final class KeyJoinStrategy extends SparkStrategy {
 
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
-    boolean projects = plan instanceof Project project && project.projectList().forall(column -> column instanceof Attribute);
-    SparkPlan planned = (projects ? ((Project) plan).child() : plan) instanceof Join join && isCandidate(join) ? plan(join, Scala.list(plan.output())) : null;
+    boolean projects =
+        plan instanceof Project project
+            && project.projectList().forall(column -> column instanceof Attribute);
+    SparkPlan planned =
+        (projects ? ((Project) plan).child() : plan) instanceof Join join && isCandidate(join)
+            ? plan(join, Scala.list(plan.output()))
+            : null;
     return Scala.seq(planned == null ? List.of() : List.of(planned));
   }
 
@@ -48,12 +54,19 @@ public final class KeyJoinStrategy extends SparkStrategy {
   }
 
   private static boolean isSerial(Expression expression) {
-    return expression instanceof Attribute column && column.dataType() instanceof BinaryType && SparkTypes.isSerial(column.metadata());
+    return expression instanceof Attribute column
+        && column.dataType() instanceof BinaryType
+        && SparkTypes.isSerial(column.metadata());
   }
 
   private @Nullable SparkPlan plan(Join join, List<Attribute> output) {
-    List<SparkPlan> choices = Scala.list(session.sessionState().planner().JoinSelection().apply(join));
-    if (choices.isEmpty() || !(choices.get(0) instanceof BroadcastHashJoinExec spark) || spark.condition().isDefined() || spark.isNullAwareAntiJoin() || spark.leftKeys().size() != 1) {
+    List<SparkPlan> choices =
+        Scala.list(session.sessionState().planner().JoinSelection().apply(join));
+    if (choices.isEmpty()
+        || !(choices.get(0) instanceof BroadcastHashJoinExec spark)
+        || spark.condition().isDefined()
+        || spark.isNullAwareAntiJoin()
+        || spark.leftKeys().size() != 1) {
       return null;
     }
     boolean buildsRight = spark.buildSide().equals(BuildRight$.MODULE$);
@@ -62,14 +75,31 @@ public final class KeyJoinStrategy extends SparkStrategy {
     Expression probeKey = (buildsRight ? spark.leftKeys() : spark.rightKeys()).head();
     Expression buildKey = (buildsRight ? spark.rightKeys() : spark.leftKeys()).head();
     KeyJoin.Kind kind = kindOf(join);
-    boolean carried = Stream.of(probe, build).allMatch(side -> SparkTypes.isSupported(side.schema()));
-    if (kind == null || !carried || !(probeKey instanceof Attribute probeColumn && buildKey instanceof Attribute buildColumn) || !(probeKey.dataType() instanceof BinaryType) || isPrunedBy(probe, buildKey)) {
+    boolean carried =
+        Stream.of(probe, build).allMatch(side -> SparkTypes.isSupported(side.schema()));
+    if (kind == null
+        || !carried
+        || !(probeKey instanceof Attribute probeColumn && buildKey instanceof Attribute buildColumn)
+        || !(probeKey.dataType() instanceof BinaryType)
+        || isPrunedBy(probe, buildKey)) {
       return null;
     }
     List<ExprId> probeIds = ids(probe);
     List<ExprId> buildIds = ids(build);
-    List<Integer> sources = output.stream().map(column -> probeIds.contains(column.exprId()) ? probeIds.indexOf(column.exprId()) : ~buildIds.indexOf(column.exprId())).toList();
-    KeyJoin spec = new KeyJoin(kind, probeIds.indexOf(probeColumn.exprId()), buildIds.indexOf(buildColumn.exprId()), sources);
+    List<Integer> sources =
+        output.stream()
+            .map(
+                column ->
+                    probeIds.contains(column.exprId())
+                        ? probeIds.indexOf(column.exprId())
+                        : ~buildIds.indexOf(column.exprId()))
+            .toList();
+    KeyJoin spec =
+        new KeyJoin(
+            kind,
+            probeIds.indexOf(probeColumn.exprId()),
+            buildIds.indexOf(buildColumn.exprId()),
+            sources);
     return new KeyJoinExec(Scala.seq(output), spec, planLater(probe), planLater(build));
   }
 
@@ -89,6 +119,14 @@ public final class KeyJoinStrategy extends SparkStrategy {
 
   /** Dynamic pruning can reuse only the broadcast of Spark's own join. */
   private static boolean isPrunedBy(LogicalPlan probe, Expression buildKey) {
-    return probe.exists(node -> node.expressions().exists(expression -> expression.exists(part -> part instanceof DynamicPruningSubquery pruning && pruning.buildKeys().exists(buildKey::semanticEquals))));
+    return probe.exists(
+        node ->
+            node.expressions()
+                .exists(
+                    expression ->
+                        expression.exists(
+                            part ->
+                                part instanceof DynamicPruningSubquery pruning
+                                    && pruning.buildKeys().exists(buildKey::semanticEquals))));
   }
 }

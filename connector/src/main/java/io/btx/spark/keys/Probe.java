@@ -1,15 +1,16 @@
 package io.btx.spark.keys;
 
-import java.util.Arrays;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.Iterator;
 import io.btx.format.index.KeyIndex;
-import java.util.List;
-import java.util.NoSuchElementException;
+import io.btx.format.vector.Vector;
 import io.btx.spark.types.SparkBatch;
 import io.btx.spark.types.SparkTypes;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
 import org.apache.spark.sql.types.StructType;
-import io.btx.format.vector.Vector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
 /** Joins one partition's batches to the build side. */
 final class Probe implements Iterator<ColumnarBatch> {
   /** Duplicate keys multiply rows, so the output of one batch may come in several. */
@@ -44,7 +45,8 @@ final class Probe implements Iterator<ColumnarBatch> {
     output = new SparkBatch(schema);
     views = Vector.of(SparkTypes.forReading(schema));
     List<Integer> buildColumns = Arrays.stream(join.buildColumns()).boxed().toList();
-    tableColumns = join.sources().stream().mapToInt(source -> buildColumns.indexOf(~source)).toArray();
+    tableColumns =
+        join.sources().stream().mapToInt(source -> buildColumns.indexOf(~source)).toArray();
   }
 
   @Override
@@ -53,7 +55,10 @@ final class Probe implements Iterator<ColumnarBatch> {
       if (position == size) {
         lookUp(batches.next());
       }
-      ready = join.kind() == KeyJoin.Kind.INNER || join.kind() == KeyJoin.Kind.OUTER ? pair() : select();
+      ready =
+          join.kind() == KeyJoin.Kind.INNER || join.kind() == KeyJoin.Kind.OUTER
+              ? pair()
+              : select();
     }
     return ready > 0;
   }
@@ -113,7 +118,10 @@ final class Probe implements Iterator<ColumnarBatch> {
       if (source >= 0 && everyRowOnce) {
         output.bind(column, batch[source]);
       } else {
-        views[column].view(source >= 0 ? batch[source] : table.column(tableColumns[column]), source >= 0 ? probeRows : buildRows, ready);
+        views[column].view(
+            source >= 0 ? batch[source] : table.column(tableColumns[column]),
+            source >= 0 ? probeRows : buildRows,
+            ready);
         output.bind(column, views[column]);
       }
     }

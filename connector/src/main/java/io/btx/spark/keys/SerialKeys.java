@@ -1,8 +1,9 @@
 package io.btx.spark.keys;
 
 import io.btx.format.type.SerialBytes;
-import org.apache.spark.unsafe.types.UTF8String;
 import io.btx.format.vector.ValueText;
+import org.apache.spark.unsafe.types.UTF8String;
+
 /** What the SQL functions call from generated code. */
 public final class SerialKeys {
   private SerialKeys() {}
@@ -10,7 +11,15 @@ public final class SerialKeys {
   /** Adds a layer's bytes to the eight bytes of a key that start at {@code wordOffset}. */
   public static long place(long word, long value, int offset, int width, int wordOffset) {
     if (value < 0 || (width < Long.BYTES && value >>> (8 * width) != 0)) {
-      throw new IllegalArgumentException("The value " + value + " does not fit the layer of " + width + (width == 1 ? " byte" : " bytes") + " at byte " + (offset + 1) + " of a serial key. Layers hold numbers from 0; widen one with serial_bytes_sized");
+      throw new IllegalArgumentException(
+          "The value "
+              + value
+              + " does not fit the layer of "
+              + width
+              + (width == 1 ? " byte" : " bytes")
+              + " at byte "
+              + (offset + 1)
+              + " of a serial key. Layers hold numbers from 0; widen one with serial_bytes_sized");
     }
     int shift = 8 * (wordOffset + Long.BYTES - offset - width);
     return word | (shift >= 0 ? value << shift : shift > -Long.SIZE ? value >>> -shift : 0);
@@ -25,13 +34,23 @@ public final class SerialKeys {
     try {
       return number.toLongExact();
     } catch (NumberFormatException e) {
-      throw new IllegalArgumentException("A layer of a serial key must be a whole number, not " + ValueText.quoted(number.toString()), e);
+      throw new IllegalArgumentException(
+          "A layer of a serial key must be a whole number, not "
+              + ValueText.quoted(number.toString()),
+          e);
     }
   }
 
   public static long layer(byte[] key, int position, int width) {
-    if (position < 1 || width < 1 || width > Long.BYTES || position - 1 > SerialBytes.LENGTH - width) {
-      throw new IllegalArgumentException("A serial key has bytes 1 to 16, of which a layer takes 1 to 8; not " + width + " from byte " + position);
+    if (position < 1
+        || width < 1
+        || width > Long.BYTES
+        || position - 1 > SerialBytes.LENGTH - width) {
+      throw new IllegalArgumentException(
+          "A serial key has bytes 1 to 16, of which a layer takes 1 to 8; not "
+              + width
+              + " from byte "
+              + position);
     }
     return SerialBytes.layer(key, 0, key.length, position - 1, width);
   }

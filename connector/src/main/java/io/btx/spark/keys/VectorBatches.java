@@ -1,25 +1,25 @@
 package io.btx.spark.keys;
 
+import io.btx.format.vector.Vector;
+import io.btx.spark.bridge.Scala;
 import io.btx.spark.types.BatchCopier;
+import io.btx.spark.types.SparkTypes;
+import io.btx.spark.types.ValueCopier;
 import java.util.Collections;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.execution.SparkPlan;
-import io.btx.spark.types.SparkTypes;
-import io.btx.spark.types.SparkVector;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import io.btx.spark.types.ValueCopier;
-import io.btx.format.vector.Vector;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/** Any plan's output as flat vectors of ours: those of our own scans as they are, and other rows copied. */
+/**
+ * Any plan's output as flat vectors of ours: those of our own scans as they are, and other rows
+ * copied.
+ */
 final class VectorBatches implements Iterator<Vector[]> {
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 16 << 20;
@@ -30,7 +30,8 @@ final class VectorBatches implements Iterator<Vector[]> {
   private final BatchCopier batchCopier;
   private final Iterator<InternalRow> rows;
 
-  private VectorBatches(StructType schema, Iterator<ColumnarBatch> batches, Iterator<InternalRow> rows) {
+  private VectorBatches(
+      StructType schema, Iterator<ColumnarBatch> batches, Iterator<InternalRow> rows) {
     this.batches = batches;
     this.rows = rows;
     copied = Vector.of(SparkTypes.forReading(schema));
@@ -39,13 +40,20 @@ final class VectorBatches implements Iterator<Vector[]> {
   }
 
   /** Applies the function to each partition's batches. */
-  static <T> JavaRDD<T> of(SparkPlan plan, FlatMapFunction<Iterator<Vector[]>, T> function) {
+  static <T> RDD<T> of(
+      SparkPlan plan, Class<T> type, Scala.PartitionFunction<Vector[], T> function) {
     StructType schema = plan.schema();
     // Spark's own conversion lacks some types, and would be a second copy.
     if (plan instanceof RowToColumnarExec converted) {
-      return converted.child().execute().toJavaRDD().mapPartitions(rows -> function.call(new VectorBatches(schema, Collections.emptyIterator(), rows)));
+      return Scala.mapPartitions(
+          converted.child().execute(),
+          type,
+          rows -> function.apply(new VectorBatches(schema, Collections.emptyIterator(), rows)));
     }
-    return plan.executeColumnar().toJavaRDD().mapPartitions(batches -> function.call(new VectorBatches(schema, batches, Collections.emptyIterator())));
+    return Scala.mapPartitions(
+        plan.executeColumnar(),
+        type,
+        batches -> function.apply(new VectorBatches(schema, batches, Collections.emptyIterator())));
   }
 
   @Override
@@ -69,7 +77,10 @@ final class VectorBatches implements Iterator<Vector[]> {
     for (long bytes = 0; count < BATCH_ROWS && bytes < BATCH_BYTES && rows.hasNext(); count++) {
       InternalRow row = rows.next();
       for (int i = 0; i < copied.length; i++) {
-        bytes += row instanceof UnsafeRow unsafe ? copiers[i].copyUnsafe(unsafe, i, copied[i], count) : copiers[i].copy(row, i, copied[i], count);
+        bytes +=
+            row instanceof UnsafeRow unsafe
+                ? copiers[i].copyUnsafe(unsafe, i, copied[i], count)
+                : copiers[i].copy(row, i, copied[i], count);
       }
     }
     for (Vector column : copied) {

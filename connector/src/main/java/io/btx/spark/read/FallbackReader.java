@@ -1,8 +1,8 @@
 package io.btx.spark.read;
 
-import io.btx.spark.options.Setting;
 import io.btx.format.query.Query;
 import io.btx.spark.bridge.Scala;
+import io.btx.spark.options.Setting;
 import io.btx.spark.types.SparkTypes;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +32,7 @@ public final class FallbackReader
     implements Serializable {
   private final ReadSpec spec;
   private final boolean batches;
-  private final Broadcast<SerializableConfiguration> conf;
+  private final Broadcast<SharedConf> conf;
 
   public FallbackReader(
       SparkSession session,
@@ -44,7 +42,10 @@ public final class FallbackReader
       boolean batches,
       Configuration conf) {
     if (opener.options().isOn(Setting.COLUMN_FILES)) {
-      throw new IllegalArgumentException("The option " + Setting.COLUMN_FILES.key() + " does not work with streams or bucketed tables");
+      throw new IllegalArgumentException(
+          "The option "
+              + Setting.COLUMN_FILES.key()
+              + " does not work with streams or bucketed tables");
     }
     StructType all =
         new StructType(
@@ -52,9 +53,7 @@ public final class FallbackReader
                 .toArray(StructField[]::new));
     spec = new ReadSpec(opener, Query.of(SparkTypes.forReading(all)), all, partitions, null, false);
     this.batches = batches;
-    this.conf =
-        JavaSparkContext.fromSparkContext(session.sparkContext())
-            .broadcast(new SerializableConfiguration(conf));
+    this.conf = SharedConf.broadcast(session, conf);
   }
 
   /** Spark's V1 scan takes batches under the name of rows. */
@@ -69,7 +68,7 @@ public final class FallbackReader
                   return new Items(
                       isTable
                           ? new SplitReader(
-                              spec, split, conf.value().value(), null, new ScanMetrics())
+                              spec, split, conf.value().get(), null, new ScanMetrics())
                           : null);
                 });
   }

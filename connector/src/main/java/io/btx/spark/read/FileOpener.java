@@ -1,37 +1,39 @@
 package io.btx.spark.read;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.Closeable;
-import java.util.Comparator;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import io.btx.spark.fs.FileSystems;
-import io.btx.spark.fs.HadoopInput;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.fs.Path;
+import static java.util.Objects.requireNonNull;
+
+import io.btx.format.Tables;
 import io.btx.format.table.ReadOptions;
-import java.io.Serializable;
-import java.util.Set;
-import io.btx.spark.options.Setting;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
+import io.btx.spark.fs.FileSystems;
+import io.btx.spark.fs.HadoopInput;
+import io.btx.spark.options.Setting;
 import io.btx.spark.options.TableOptions;
-import io.btx.format.Tables;
-import static java.util.Objects.requireNonNull;
-import org.apache.hadoop.fs.GlobFilter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which listed files are tables, and opens them. It is small, so it can go to every task.
  *
  * @param named the names of the files that were given by their own path, which are never side files
  */
-public record FileOpener(String formatName, TableOptions options, Set<String> named) implements Serializable {
+public record FileOpener(String formatName, TableOptions options, Set<String> named)
+    implements Serializable {
   /** For a read of these paths. A glob's matches come as many paths, and do not count as named. */
   public static FileOpener of(TableFormat format, TableOptions options, List<Path> roots) {
-    return new FileOpener(format.name(), options, roots.size() == 1 ? Set.of(roots.get(0).getName()) : Set.of());
+    return new FileOpener(
+        format.name(), options, roots.size() == 1 ? Set.of(roots.get(0).getName()) : Set.of());
   }
 
   TableFormat format() {
@@ -40,7 +42,12 @@ public record FileOpener(String formatName, TableOptions options, Set<String> na
 
   /** Leaves out the files that are read as part of another, or that hold no rows of the table. */
   List<Path> tables(List<Path> files) {
-    List<Path> tables = files.stream().filter(file -> format().ownerOf(file.getName()) == null || named.contains(file.getName())).sorted(Comparator.comparing(Path::toString)).toList();
+    List<Path> tables =
+        files.stream()
+            .filter(
+                file -> format().ownerOf(file.getName()) == null || named.contains(file.getName()))
+            .sorted(Comparator.comparing(Path::toString))
+            .toList();
     if (!options.isOn(Setting.COLUMN_FILES)) {
       return tables;
     }
@@ -57,7 +64,10 @@ public record FileOpener(String formatName, TableOptions options, Set<String> na
    */
   record Opened(TableFile file, FileStatus status, String version) implements Closeable {
     IOException changed() {
-      return new IOException(FileSystems.display(status.getPath()) + " has changed since the query was planned. Run the query again; for a table, run REFRESH TABLE first.");
+      return new IOException(
+          FileSystems.display(status.getPath())
+              + " has changed since the query was planned. Run the query again; for a table, run"
+              + " REFRESH TABLE first.");
     }
 
     @Override
@@ -67,8 +77,11 @@ public record FileOpener(String formatName, TableOptions options, Set<String> na
   }
 
   /** Opens a table that has at least the wanted columns, if it has them at all; null wants all. */
-  Opened open(Path path, @Nullable List<String> wanted, Configuration conf, AtomicLong bytesRead) throws IOException {
-    return options.isOn(Setting.COLUMN_FILES) ? ColumnFolder.open(this, path, wanted, conf, bytesRead) : openFile(path, conf, bytesRead);
+  Opened open(Path path, @Nullable List<String> wanted, Configuration conf, AtomicLong bytesRead)
+      throws IOException {
+    return options.isOn(Setting.COLUMN_FILES)
+        ? ColumnFolder.open(this, path, wanted, conf, bytesRead)
+        : openFile(path, conf, bytesRead);
   }
 
   Opened openFile(Path path, Configuration conf, AtomicLong bytesRead) throws IOException {

@@ -1,9 +1,9 @@
 package io.btx.spark.read;
 
-import io.btx.spark.types.SparkTypes;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.fs.FileSystems;
 import io.btx.spark.options.Setting;
+import io.btx.spark.types.SparkTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -112,10 +112,16 @@ final class FileSetScan
     }
     boolean pushdown = spec.opener().options().isOn(Setting.PUSHDOWN);
     ScanColumns columns = new ScanColumns(spec.decoded(), spec.decoded());
-    // Pruning by a serial key would tie its join to Spark's operator, which costs more than it saves.
+    // Pruning by a serial key would tie its join to Spark's operator, which costs more than it
+    // saves.
     return Arrays.stream(spec.decoded().fields())
-        .filter(field -> columns.isComparable(field.name()) && (spec.partitionSchema().getFieldIndex(field.name()).isDefined() || (pushdown && !SparkTypes.isSerial(field.metadata()))))
-        .map(field -> column(field.name())).toArray(NamedReference[]::new);
+        .filter(
+            field ->
+                columns.isComparable(field.name())
+                    && (spec.partitionSchema().getFieldIndex(field.name()).isDefined()
+                        || (pushdown && !SparkTypes.isSerial(field.metadata()))))
+        .map(field -> column(field.name()))
+        .toArray(NamedReference[]::new);
   }
 
   private static NamedReference column(String name) {

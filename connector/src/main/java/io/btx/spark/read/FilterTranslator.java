@@ -1,25 +1,25 @@
 package io.btx.spark.read;
 
-import io.btx.format.type.SerialBytes;
-import io.btx.spark.keys.SerialKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.btx.format.query.Comparison;
 import io.btx.format.query.Predicate;
+import io.btx.format.type.SerialBytes;
 import io.btx.spark.bridge.Scala;
+import io.btx.spark.keys.SerialKeys;
 import io.btx.spark.types.ValueCopier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.*;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
-import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +111,9 @@ final class FilterTranslator {
     boolean nullSafe = test instanceof EqualNullSafe;
     int column = column(subject);
     if (column < 0) {
-      return !nullSafe && other instanceof Literal literal && literal.value() instanceof Long value ? layer(subject, comparison, value) : null;
+      return !nullSafe && other instanceof Literal literal && literal.value() instanceof Long value
+          ? layer(subject, comparison, value)
+          : null;
     } else if (other instanceof Literal literal) {
       if (literal.value() == null) {
         return nullSafe ? Predicate.isNull(column, negated) : Predicate.FALSE;
@@ -141,13 +143,22 @@ final class FilterTranslator {
 
   /** A comparison of {@code serial_layer} with constant and valid arguments. */
   private @Nullable Predicate layer(Expression subject, Comparison comparison, long value) {
-    if (!(subject instanceof StaticInvoke call && call.staticObject() == SerialKeys.class && call.functionName().equals("layer"))) {
+    if (!(subject instanceof StaticInvoke call
+        && call.staticObject() == SerialKeys.class
+        && call.functionName().equals("layer"))) {
       return null;
     }
     List<Expression> arguments = Scala.list(call.arguments());
     int column = column(arguments.get(0));
-    if (column >= 0 && arguments.get(1) instanceof Literal from && from.value() instanceof Integer position && arguments.get(2) instanceof Literal size && size.value() instanceof Integer width
-        && position >= 1 && width >= 1 && width < Long.BYTES && position - 1 <= SerialBytes.LENGTH - width) {
+    if (column >= 0
+        && arguments.get(1) instanceof Literal from
+        && from.value() instanceof Integer position
+        && arguments.get(2) instanceof Literal size
+        && size.value() instanceof Integer width
+        && position >= 1
+        && width >= 1
+        && width < Long.BYTES
+        && position - 1 <= SerialBytes.LENGTH - width) {
       return Predicate.compareLayer(column, position - 1, width, comparison, value);
     }
     return null;
@@ -166,11 +177,16 @@ final class FilterTranslator {
   }
 
   private @Nullable Predicate pattern(Expression condition, boolean negated) {
-    if (condition instanceof StaticInvoke call && call.staticObject() == ByteArrayMethods.class && call.functionName().equals("startsWith") && call.arguments().apply(1) instanceof Literal prefix && prefix.value() instanceof byte[] bytes) {
+    if (condition instanceof StaticInvoke call
+        && call.staticObject() == ByteArrayMethods.class
+        && call.functionName().equals("startsWith")
+        && call.arguments().apply(1) instanceof Literal prefix
+        && prefix.value() instanceof byte[] bytes) {
       int column = column(call.arguments().apply(0));
       return column < 0 ? null : Predicate.like(column, List.of(bytes, ANYTHING), negated);
     }
-    if (!(condition instanceof BinaryExpression test && test.right() instanceof Literal literal
+    if (!(condition instanceof BinaryExpression test
+        && test.right() instanceof Literal literal
         && literal.value() instanceof UTF8String text
         && literal.dataType().equals(DataTypes.StringType))) {
       return null;

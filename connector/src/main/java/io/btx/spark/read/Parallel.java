@@ -18,7 +18,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.SerializableConfiguration;
 
 /**
  * Applies a function that reads files to many items: on the driver's threads, or as a Spark job.
@@ -71,15 +70,14 @@ public final class Parallel {
       Work<T, R> work)
       throws IOException {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
-    Broadcast<SerializableConfiguration> shared =
-        context.broadcast(new SerializableConfiguration(conf));
+    Broadcast<SharedConf> shared = SharedConf.broadcast(session, conf);
     List<byte[]> encoded =
         context
             .parallelize(items.stream().map(SerializationUtils::serialize).toList(), items.size())
             .map(
                 item ->
                     SerializationUtils.serialize(
-                        work.apply(decode(item, itemType), shared.value().value())))
+                        work.apply(decode(item, itemType), shared.value().get())))
             .collect();
     List<R> results = new ArrayList<>();
     for (byte[] result : encoded) {

@@ -1,20 +1,20 @@
 package io.btx.spark.read;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-import org.apache.hadoop.fs.Path;
 import io.btx.format.query.Predicate;
 import io.btx.format.query.Query;
 import io.btx.format.type.Names;
 import io.btx.format.vector.Vector;
 import io.btx.spark.types.ValueCopier;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
@@ -48,7 +48,10 @@ record ReadSpec(
   }
 
   FileOpener.Opened open(Path path, Configuration conf, AtomicLong bytesRead) throws IOException {
-    List<String> stored = query.columns().names().stream().filter(name -> partitionSchema.getFieldIndex(name).isEmpty()).toList();
+    List<String> stored =
+        query.columns().names().stream()
+            .filter(name -> partitionSchema.getFieldIndex(name).isEmpty())
+            .toList();
     return opener.open(path, stored, conf, bytesRead);
   }
 

@@ -1,7 +1,6 @@
 package io.btx.spark.read;
 
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
@@ -10,20 +9,17 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.util.SerializableConfiguration;
 
 /** Makes the reader of a task. */
 final class ReaderFactory implements PartitionReaderFactory {
   private final ReadSpec spec;
   private final FileSourceOptions fileOptions;
-  private final Broadcast<SerializableConfiguration> conf;
+  private final Broadcast<SharedConf> conf;
 
   ReaderFactory(SparkSession session, ReadSpec spec, Configuration conf) {
     this.spec = spec;
     fileOptions = spec.opener().options().fileSourceOptions();
-    this.conf =
-        JavaSparkContext.fromSparkContext(session.sparkContext())
-            .broadcast(new SerializableConfiguration(conf));
+    this.conf = SharedConf.broadcast(session, conf);
   }
 
   @Override
@@ -39,7 +35,6 @@ final class ReaderFactory implements PartitionReaderFactory {
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
     ScanTask task = (ScanTask) partition;
-    return new TaskReader(
-        spec.where(task.runtimeFilter()), task, fileOptions, conf.value().value());
+    return new TaskReader(spec.where(task.runtimeFilter()), task, fileOptions, conf.value().get());
   }
 }

@@ -1,6 +1,5 @@
 package io.btx.spark.read;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.btx.format.io.FormatException;
 import io.btx.format.table.FileProfile;
 import io.btx.format.table.ReadOptions;
@@ -15,14 +14,13 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -48,8 +46,7 @@ public final class SchemaInference {
   private static final int REMEMBERED_FILES = 20_000;
 
   /** What scans have found, so that a notebook pays for each once. */
-  private static final Map<ScanKey, FileProfile> REMEMBERED =
-      Recent.map(REMEMBERED_FILES);
+  private static final Map<ScanKey, FileProfile> REMEMBERED = Recent.map(REMEMBERED_FILES);
 
   private record ScanKey(Path path, String version, ReadOptions options, boolean columnFiles)
       implements Serializable {}
@@ -89,7 +86,8 @@ public final class SchemaInference {
         TableFile file = opened.file();
         ScanKey key =
             new ScanKey(
-                path, opened.version(),
+                path,
+                opened.version(),
                 file.options().withBufferBytes(0),
                 opener.options().isOn(Setting.COLUMN_FILES));
         return new Header(
@@ -105,7 +103,8 @@ public final class SchemaInference {
         profiles.add(
             ignoring(
                 () -> {
-                  try (FileOpener.Opened opened = opener.open(part.key.path, null, conf, new AtomicLong())) {
+                  try (FileOpener.Opened opened =
+                      opener.open(part.key.path, null, conf, new AtomicLong())) {
                     if (!opened.version().equals(part.key.version)) {
                       throw opened.changed();
                     }
@@ -144,8 +143,7 @@ public final class SchemaInference {
   public static Option<StructType> infer(
       SparkSession session, FileOpener opener, List<FileStatus> files) throws IOException {
     SchemaInference inference = new SchemaInference(session, opener);
-    List<Path> paths =
-        opener.tables(files.stream().map(FileStatus::getPath).toList());
+    List<Path> paths = opener.tables(files.stream().map(FileStatus::getPath).toList());
     List<Header> headers =
         opener.options().isOn(Setting.MERGE_SCHEMA)
             ? inference.allHeaders(paths)

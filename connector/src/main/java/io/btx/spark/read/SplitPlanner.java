@@ -1,6 +1,5 @@
 package io.btx.spark.read;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.query.Predicate;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -105,7 +105,12 @@ final class SplitPlanner {
     List<Listed> files = new ArrayList<>();
     for (PartitionDirectory directory : listed) {
       Set<Path> tables =
-          Set.copyOf(spec.opener().tables(Scala.list(directory.files()).stream().map(FileStatusWithMetadata::getPath).toList()));
+          Set.copyOf(
+              spec.opener()
+                  .tables(
+                      Scala.list(directory.files()).stream()
+                          .map(FileStatusWithMetadata::getPath)
+                          .toList()));
       Scala.list(directory.files()).stream()
           .filter(file -> tables.contains(file.getPath()))
           .forEach(file -> files.add(new Listed(directory.values(), file.fileStatus())));
@@ -127,7 +132,8 @@ final class SplitPlanner {
         files,
         conf,
         (file, hadoopConf) -> {
-          try (FileOpener.Opened opened = spec.open(file.status.getPath(), hadoopConf, new AtomicLong())) {
+          try (FileOpener.Opened opened =
+              spec.open(file.status.getPath(), hadoopConf, new AtomicLong())) {
             return question.ask(opened, file);
           } catch (IOException e) {
             return fallback.apply(file);
@@ -312,7 +318,8 @@ final class SplitPlanner {
     // Stretches are joined, so that the driver's memory does not grow with the number of segments.
     long parts =
         cores
-            + partsOf(opened.status().getLen(), session.sessionState().conf().filesMaxPartitionBytes());
+            + partsOf(
+                opened.status().getLen(), session.sessionState().conf().filesMaxPartitionBytes());
     int step = (int) Math.max(1, starts.length / (STRETCHES_PER_SPLIT * parts));
     int[] firsts = IntStream.iterate(0, i -> i < starts.length, i -> i + step).toArray();
     return new Cuttable(

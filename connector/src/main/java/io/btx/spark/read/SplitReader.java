@@ -1,6 +1,5 @@
 package io.btx.spark.read;
 
-import io.btx.format.io.Input;
 import io.btx.format.query.Aggregator;
 import io.btx.format.query.TableScan;
 import io.btx.format.table.Segment;
@@ -60,8 +59,6 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
     }
     return opened.file().segments(split.start(), split.start() + split.length());
   }
-
-  
 
   TableScan scan() {
     return scan;

@@ -1,6 +1,5 @@
 package io.btx.spark.read;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.query.Predicate;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
@@ -129,7 +129,12 @@ public final class TableScanBuilder extends FileScanBuilder
       (pushdown && translator.translate(condition) != null ? filters : left).add(condition);
     }
     // A test for null does not count as a filter there, and would only cost a join its batches.
-    List<Expression> selective = Stream.concat(partitionFilters.stream(), filters.stream()).filter(condition -> !(condition instanceof org.apache.spark.sql.catalyst.expressions.IsNotNull)).toList();
+    List<Expression> selective =
+        Stream.concat(partitionFilters.stream(), filters.stream())
+            .filter(
+                condition ->
+                    !(condition instanceof org.apache.spark.sql.catalyst.expressions.IsNotNull))
+            .toList();
     if (!selective.isEmpty() && mayPruneOtherTables()) {
       left.addAll(selective);
     }

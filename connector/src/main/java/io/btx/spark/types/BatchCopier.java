@@ -1,14 +1,17 @@
 package io.btx.spark.types;
 
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Schema;
-import org.apache.spark.sql.types.StructType;
 import io.btx.format.type.Type;
-import org.apache.spark.unsafe.types.UTF8String;
 import io.btx.format.vector.Vector;
-/** Gives any ColumnarBatch as flat vectors of ours: its own if it has such, and otherwise copies. */
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * Gives any ColumnarBatch as flat vectors of ours: its own if it has such, and otherwise copies.
+ */
 public final class BatchCopier {
   private final Vector[] copies;
   private final Vector[] vectors;
@@ -24,7 +27,8 @@ public final class BatchCopier {
   public Vector[] vectorsOf(ColumnarBatch batch) {
     for (int column = 0; column < copies.length; column++) {
       Type type = copies[column].type();
-      if (batch.column(column) instanceof SparkVector ours && (ours.vector().type().equals(type) || ours.vector().type().widensInPlaceTo(type))) {
+      if (batch.column(column) instanceof SparkVector ours
+          && (ours.vector().type().equals(type) || ours.vector().type().widensInPlaceTo(type))) {
         vectors[column] = ours.vector();
       } else {
         copies[column].reset(batch.numRows());
@@ -104,7 +108,8 @@ public final class BatchCopier {
     for (int row = 0; row < rows; row++) {
       if (isValue(source, row, out)) {
         UTF8String text = source.getUTF8String(row);
-        ValueCopier.copyMemory(text.getBaseObject(), text.getBaseOffset(), text.numBytes(), out, row);
+        ValueCopier.copyMemory(
+            text.getBaseObject(), text.getBaseOffset(), text.numBytes(), out, row);
       }
     }
   }

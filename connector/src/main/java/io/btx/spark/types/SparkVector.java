@@ -1,7 +1,7 @@
 package io.btx.spark.types;
 
-import io.btx.format.type.Kind;
 import io.btx.format.io.Bytes;
+import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
 import io.btx.format.vector.Vector;
 import java.math.BigDecimal;

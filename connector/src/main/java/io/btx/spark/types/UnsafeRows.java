@@ -1,20 +1,21 @@
 package io.btx.spark.types;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
 import io.btx.format.io.Bytes;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import io.btx.format.type.Field;
-import org.apache.spark.sql.catalyst.InternalRow;
+import io.btx.format.vector.Vector;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import io.btx.format.vector.Vector;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
+
 /**
- * Lays batches of ours out as UnsafeRows, a column at a time and with no object per value. The bytes
- * are exactly those of Spark's own writer, since rows are hashed and compared by them.
+ * Lays batches of ours out as UnsafeRows, a column at a time and with no object per value. The
+ * bytes are exactly those of Spark's own writer, since rows are hashed and compared by them.
  */
 public final class UnsafeRows implements Iterator<InternalRow> {
   /** Rows are laid out in runs that stay in the processor's first-level cache. */
@@ -30,6 +31,7 @@ public final class UnsafeRows implements Iterator<InternalRow> {
 
   /** Where each row of the run starts in the buffer, and where its next string goes. */
   private final int[] starts = new int[MAX_RUN_ROWS + 1];
+
   private final int[] cursors = new int[MAX_RUN_ROWS];
 
   private int[] sizes = new int[0];
@@ -49,7 +51,10 @@ public final class UnsafeRows implements Iterator<InternalRow> {
 
   /** Nested values and wide decimals are left to Spark. */
   public static boolean supports(StructType schema) {
-    return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) && SparkTypes.forReading(schema).fields().stream().map(Field::type).noneMatch(type -> type.kind().isNested() || type.isWideDecimal());
+    return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
+        && SparkTypes.forReading(schema).fields().stream()
+            .map(Field::type)
+            .noneMatch(type -> type.kind().isNested() || type.isWideDecimal());
   }
 
   @Override
@@ -78,7 +83,9 @@ public final class UnsafeRows implements Iterator<InternalRow> {
       measure(batches.next());
     }
     int end = 0;
-    for (int most = Math.min(MAX_RUN_ROWS, batchRows - runFirst); runRows < most && end < RUN_BYTES; runRows++) {
+    for (int most = Math.min(MAX_RUN_ROWS, batchRows - runFirst);
+        runRows < most && end < RUN_BYTES;
+        runRows++) {
       cursors[runRows] = end + fixedBytes;
       end = Math.addExact(end, sizes[runFirst + runRows]);
       starts[runRows + 1] = end;
@@ -119,7 +126,11 @@ public final class UnsafeRows implements Iterator<InternalRow> {
       case INT, DATE -> layOutWords(vector.values(), slot, 0xFFFFFFFFL);
       case FLOAT -> {
         for (int i = 0; i < runRows; i++) {
-          Bytes.setLongLe(buffer, starts[i] + slot, Integer.toUnsignedLong(Float.floatToRawIntBits((float) vector.getDouble(runFirst + i))));
+          Bytes.setLongLe(
+              buffer,
+              starts[i] + slot,
+              Integer.toUnsignedLong(
+                  Float.floatToRawIntBits((float) vector.getDouble(runFirst + i))));
         }
       }
       default -> layOutWords(vector.values(), slot, -1);
@@ -146,7 +157,8 @@ public final class UnsafeRows implements Iterator<InternalRow> {
       int from = Vector.start(spans[first + i]);
       int length = Vector.length(spans[first + i]);
       int at = cursors[i];
-      Bytes.setLongLe(out, starts[i] + slot, Vector.span(at - starts[i], length) & (nulls[first + i] - 1L));
+      Bytes.setLongLe(
+          out, starts[i] + slot, Vector.span(at - starts[i], length) & (nulls[first + i] - 1L));
       // Whole words, and zeros after the last byte. Nothing may be written past the row's own room.
       int whole = (length - 1) & -8;
       if (whole > 64) {

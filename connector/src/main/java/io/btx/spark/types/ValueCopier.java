@@ -1,9 +1,9 @@
 package io.btx.spark.types;
 
-import io.btx.format.type.Schema;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
+import io.btx.format.type.Schema;
 import io.btx.format.type.Type;
 import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.ValueText;
@@ -44,8 +44,7 @@ public final class ValueCopier {
     kind = type.kind();
     family = NewerTypes.familyOf(sparkType);
     if (sparkType instanceof StructType struct) {
-      children =
-          of(struct, new Schema(type.children()));
+      children = of(struct, new Schema(type.children()));
     } else if (sparkType instanceof MapType map) {
       children =
           new ValueCopier[] {
@@ -62,7 +61,9 @@ public final class ValueCopier {
 
   /** A copier for each column. */
   public static ValueCopier[] of(StructType sparkSchema, Schema schema) {
-    return IntStream.range(0, schema.size()).mapToObj(i -> new ValueCopier(sparkSchema.fields()[i].dataType(), schema.field(i).type())).toArray(ValueCopier[]::new);
+    return IntStream.range(0, schema.size())
+        .mapToObj(i -> new ValueCopier(sparkSchema.fields()[i].dataType(), schema.field(i).type()))
+        .toArray(ValueCopier[]::new);
   }
 
   /** A vector of values in Catalyst's internal form. */
@@ -105,8 +106,7 @@ public final class ValueCopier {
     return 0;
   }
 
-  static int copyMemory(
-      @Nullable Object base, long offset, int length, Vector out, int row) {
+  static int copyMemory(@Nullable Object base, long offset, int length, Vector out, int row) {
     ByteSink sink = out.byteSink();
     int start = sink.size();
     byte[] target = sink.reserve(length);

@@ -1,11 +1,12 @@
 package io.btx.spark.write;
 
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
 /** Stands for one row of a batch on its way to a {@link RowWriter}, which takes whole columns. */
 public final class BatchRow extends GenericInternalRow {
   private transient ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);

@@ -1,17 +1,14 @@
 package io.btx.spark.write;
 
-import io.btx.spark.types.BatchCopier;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 import io.btx.format.table.TableWriter;
 import io.btx.format.vector.UnfitValueException;
 import io.btx.format.vector.Vector;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.fs.FileSystems;
+import io.btx.spark.types.BatchCopier;
 import io.btx.spark.types.ValueCopier;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
@@ -19,6 +16,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's rows to one file. The file is created only when all of them are in. */
 final class RowWriter extends OutputWriter {
@@ -31,6 +30,7 @@ final class RowWriter extends OutputWriter {
 
   /** The last rows of a batch that have been announced but not yet written. */
   private @Nullable ColumnarBatch pendingBatch;
+
   private int pendingFrom;
   private int pendingTo;
 

@@ -1,9 +1,9 @@
 package io.btx.spark.write;
 
-import io.btx.spark.bridge.JavaPlan;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.Tables;
+import io.btx.spark.bridge.JavaPlan;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.fs.FileSystems;
 import io.btx.spark.options.Setting;
@@ -22,8 +22,6 @@ import org.apache.spark.sql.errors.QueryCompilationErrors$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.IndexedSeq;
 
 /** Runs Spark's own command for writing files, under a {@link SafeCommitProtocol}. */
 public final class SafeWriteExec extends JavaPlan {

@@ -20,7 +20,6 @@ import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.Utils;
 
 /** Makes the writer of each file, for every kind of write. */
 public final class WriterFactory extends OutputWriterFactory {
@@ -48,7 +47,8 @@ public final class WriterFactory extends OutputWriterFactory {
   /** One of the executor's directories for temporary data. */
   public static java.nio.file.Path spoolDirectory() {
     var directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
-    return directories[java.util.concurrent.ThreadLocalRandom.current().nextInt(directories.length)].toPath();
+    return directories[java.util.concurrent.ThreadLocalRandom.current().nextInt(directories.length)]
+        .toPath();
   }
 
   @Override

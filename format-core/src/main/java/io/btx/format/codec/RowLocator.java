@@ -1,8 +1,8 @@
 package io.btx.format.codec;
 
-import java.util.stream.IntStream;
 import io.btx.format.io.MalformedException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Finds where the fields of consecutive rows start, without decoding any. Decoders then work on one

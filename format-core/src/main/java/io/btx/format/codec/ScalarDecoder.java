@@ -61,7 +61,8 @@ final class ScalarDecoder extends ValueDecoder {
   }
 
   /** Nulls and the short forms share one path, since real data mixes them unpredictably. */
-  private void decodeWholes(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeWholes(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     byte[] bytes = in.bytes();
     long[] values = out.values();
     byte[] nulls = out.nulls();
@@ -83,7 +84,8 @@ final class ScalarDecoder extends ValueDecoder {
     out.setHasNulls(anyNull);
   }
 
-  private void decodeDoubles(ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
+  private void decodeDoubles(
+      ValueInput in, int[] positions, int base, int[] rows, int count, Vector out) {
     byte[] bytes = in.bytes();
     long[] values = out.values();
     byte[] nulls = out.nulls();
@@ -99,7 +101,8 @@ final class ScalarDecoder extends ValueDecoder {
       if (Scalars.isDoubleOrNull(tag)) {
         long bits = Scalars.doubleBits(bytes, at);
         values[row] = bits;
-        if (kind == Kind.DOUBLE || (float) Double.longBitsToDouble(bits) == Double.longBitsToDouble(bits)) {
+        if (kind == Kind.DOUBLE
+            || (float) Double.longBitsToDouble(bits) == Double.longBitsToDouble(bits)) {
           continue;
         }
       }

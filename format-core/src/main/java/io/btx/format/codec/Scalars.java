@@ -14,10 +14,13 @@ public final class Scalars {
 
   private static final int[] FACTORS = {1, 1, 1, 100};
 
-  /** The tags whose four following bytes hold a mantissa, and those that hold none and mean zero. */
+  /**
+   * The tags whose four following bytes hold a mantissa, and those that hold none and mean zero.
+   */
   private static final int COMPACT_TAGS = 1 << Tag.DOUBLE16 | 1 << Tag.DOUBLE32;
 
-  private static final int DOUBLE_OR_NULL_TAGS = COMPACT_TAGS | 1 << Tag.DOUBLE64 | 1 << Tag.DOUBLE_ZERO | 1 << Tag.NULL;
+  private static final int DOUBLE_OR_NULL_TAGS =
+      COMPACT_TAGS | 1 << Tag.DOUBLE64 | 1 << Tag.DOUBLE_ZERO | 1 << Tag.NULL;
   private static final int HUNDREDS = 3;
   private static final int MAX_MANTISSA = (1 << 30) - 1;
   private static final int MAX_SHORT_MANTISSA = (1 << 14) - 1;

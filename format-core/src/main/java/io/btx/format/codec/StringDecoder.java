@@ -1,11 +1,12 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.vector.Selection;
 import io.btx.format.vector.Vector;
+import java.util.Arrays;
+
 /** Decodes strings, and gives any other value as its text. */
 final class StringDecoder extends ValueDecoder {
   /** The text length for the tags that give it, null and single digits included; otherwise -1. */
@@ -21,7 +22,8 @@ final class StringDecoder extends ValueDecoder {
     }
     for (int digit = 0; digit < 16; digit++) {
       LENGTHS[Tag.HEX_DIGIT + digit] = 1;
-      CHARACTERS[Tag.HEX_DIGIT + digit] = (byte) Character.toUpperCase(Character.forDigit(digit, 16));
+      CHARACTERS[Tag.HEX_DIGIT + digit] =
+          (byte) Character.toUpperCase(Character.forDigit(digit, 16));
     }
   }
 
@@ -44,14 +46,27 @@ final class StringDecoder extends ValueDecoder {
     for (int i = 0; i < selection.count() && suspect < end; i++) {
       int rowEnd = Vector.start(spans[rows[i]]) + Vector.length(spans[rows[i]]);
       if (rowEnd > suspect) {
-        read(in, positions[base + rows[i]], out, rows[i]);
+        convert(in, positions[base + rows[i]], out, rows[i]);
         suspect = nextSuspect(out.bytes(), rowEnd, end);
       }
     }
   }
 
+  /** Converted text is never longer, so it goes back to its place and the rows stay in order. */
+  private void convert(ValueInput in, int at, Vector out, int row) {
+    int place = Vector.start(out.values()[row]);
+    int end = out.byteSink().size();
+    read(in, at, out, row);
+    int length = out.byteSink().size() - end;
+    System.arraycopy(out.bytes(), end, out.bytes(), place, length);
+    out.byteSink().setSize(end);
+    out.setLong(row, Vector.span(place, length));
+  }
+
   private int nextSuspect(byte[] text, int from, int to) {
-    return decoding.own() ? Strings.firstSpecial(text, from, to) : Strings.sharedPrefixEnd(text, from, to);
+    return decoding.own()
+        ? Strings.firstSpecial(text, from, to)
+        : Strings.sharedPrefixEnd(text, from, to);
   }
 
   private void copyAll(ValueInput in, int[] positions, int base, Selection selection, Vector out) {
@@ -98,7 +113,9 @@ final class StringDecoder extends ValueDecoder {
     byte[] bytes = in.bytes();
     int tag = bytes[at] & 0xFF;
     if (Tag.kind(tag) != Kind.STRING) {
-      return tag == Tag.BLOB && decoding.own() ? copyPayload(in, at, out, row) : readAny(in, at, out, row);
+      return tag == Tag.BLOB && decoding.own()
+          ? copyPayload(in, at, out, row)
+          : readAny(in, at, out, row);
     }
     if (tag >= Tag.SHORT_STRING || tag == Tag.STRING) {
       long span = Strings.textSpan(in, at);

@@ -74,12 +74,17 @@ public final class Strings {
     return (seen & Bytes.HIGH_BITS) == 0;
   }
 
-  /** Where well-formed modified UTF-8 first differs from the standard: at a C0, or at a surrogate. */
+  /**
+   * Where well-formed modified UTF-8 first differs from the standard: at a C0, or at a surrogate.
+   */
   static int firstSpecial(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += 8) {
       long word = Bytes.getLongLe(bytes, at);
       // The bit 20 of the byte after an ED tells a surrogate from Hangul.
-      long found = Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS) | (Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS) & Bytes.getLongLe(bytes, at + 1) << 2);
+      long found =
+          Bytes.zeroBytes(word ^ 0xC0 * Bytes.LOW_BITS)
+              | (Bytes.zeroBytes(word ^ 0xED * Bytes.LOW_BITS)
+                  & Bytes.getLongLe(bytes, at + 1) << 2);
       if (found != 0) {
         return Math.min(to, at + (Long.numberOfTrailingZeros(found) >> 3));
       }

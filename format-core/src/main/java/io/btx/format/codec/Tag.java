@@ -1,9 +1,9 @@
 package io.btx.format.codec;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.type.SerialBytes;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The first byte of a value. docs/format.md gives the payloads. */
@@ -62,7 +62,8 @@ final class Tag {
 
   /**
    * How to get a value's length from its first four bytes without a branch: the low byte is a base
-   * length, bits 8 to 19 pick out a length field, and the bits above must be those of a plain value.
+   * length, bits 8 to 19 pick out a length field, and the bits above must be those of a plain
+   * value.
    */
   static final int[] SHAPES = new int[256];
 

@@ -121,7 +121,11 @@ public final class ValueEncoder {
   private static void encodeStrings(Vector vector, ByteSink out, int[] ends) {
     ByteSink all = vector.byteSink();
     // If all the text is shared, so is each value that does not start inside a character.
-    boolean shared = isPlainAscii(vector) || (vector.bytes() == all.array() && Strings.isShared(all.array(), 0, all.size()) && startsAtCharacters(vector));
+    boolean shared =
+        isPlainAscii(vector)
+            || (vector.bytes() == all.array()
+                && Strings.isShared(all.array(), 0, all.size())
+                && startsAtCharacters(vector));
     long[] spans = vector.values();
     byte[] text = vector.bytes();
     int row = 0;

@@ -63,7 +63,10 @@ final class ColumnFrames {
         ownership != null && ownership.keepsFrames(table.header(), column)
             ? ownership.indexOf(column)
             : -1;
-    OwnFrames frames = ownership == null || ownColumn < 0 ? null : ownership.framesOf(column, table.header().blockSize());
+    OwnFrames frames =
+        ownership == null || ownColumn < 0
+            ? null
+            : ownership.framesOf(column, table.header().blockSize());
     long[] framePositions =
         frames != null && frames.lengths().length == table.groups()
             ? frames.positions()
@@ -80,8 +83,6 @@ final class ColumnFrames {
     in = new ValueInput(table.header().dialect());
     coded = new Vector(wanted);
   }
-
-  
 
   private SegmentChain segmentChain() throws IOException {
     if (segmentChain == null) {

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
  */
 final class CtxWriter extends TableWriter {
   private static final int GROUP_ROWS = 16_384;
+
   /** A table with a key is also read a few rows at a time, which costs a whole group. */
   private static final int KEYED_GROUP_ROWS = 4096;
 
@@ -58,7 +59,8 @@ final class CtxWriter extends TableWriter {
   CtxWriter(Schema schema, WriteOptions given) {
     super(
         schema,
-        given, given.key().isEmpty() ? GROUP_ROWS : KEYED_GROUP_ROWS,
+        given,
+        given.key().isEmpty() ? GROUP_ROWS : KEYED_GROUP_ROWS,
         Math.min(MAX_GROUP_BYTES, Math.max(GROUP_BYTES, BYTES_PER_COLUMN * schema.size())));
     // esProc segments only by the first dimension.
     options =

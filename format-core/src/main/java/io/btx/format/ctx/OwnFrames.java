@@ -21,7 +21,13 @@ record OwnFrames(long[] positions, int[] lengths, int[] crcs, int[] digitBytes, 
 
   static OwnFrames read(ValueInput in, int groups, Link data, int blockSize) {
     long offset = 0;
-    OwnFrames frames = new OwnFrames(new long[groups],new int[groups], new int[groups], new int[groups], new boolean[groups]);
+    OwnFrames frames =
+        new OwnFrames(
+            new long[groups],
+            new int[groups],
+            new int[groups],
+            new int[groups],
+            new boolean[groups]);
     for (int group = 0; group < groups; group++) {
       frames.lengths[group] = in.readInt(Limits.BLOCK_BYTES, "a frame's length");
       frames.positions[group] = data.position(offset, blockSize);

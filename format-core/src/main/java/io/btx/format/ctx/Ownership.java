@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param frames for each column of the metadata's schema, its {@link OwnFrames}
  */
 record Ownership(
-    FileMetadata metadata, boolean intact, Blob[] frames, Map<String, Integer> columnsByName, Map<Integer, OwnFrames> loadedFrames) {
+    FileMetadata metadata,
+    boolean intact,
+    Blob[] frames,
+    Map<String, Integer> columnsByName,
+    Map<Integer, OwnFrames> loadedFrames) {
   /** Our public dictionary: full of nulls, so that esProc never makes the header grow for one. */
   static final byte[] FULL_DICTIONARY = fullDictionary();
 
@@ -115,7 +119,10 @@ record Ownership(
     int index = indexOf(column);
     OwnFrames loaded = loadedFrames.get(index);
     if (loaded == null) {
-      loaded = metadata.parse(frames[index], in -> OwnFrames.read(in, metadata.segmentRows().length, column.data(), blockSize));
+      loaded =
+          metadata.parse(
+              frames[index],
+              in -> OwnFrames.read(in, metadata.segmentRows().length, column.data(), blockSize));
       loadedFrames.put(index, loaded);
     }
     return loaded;

@@ -1,6 +1,5 @@
 package io.btx.format.ctx;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.codec.ColumnDecoder;
@@ -18,6 +17,7 @@ import io.btx.format.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Reads the row groups of a row-stored table. */
 final class RowGroupReader implements SegmentReader {
@@ -49,7 +49,10 @@ final class RowGroupReader implements SegmentReader {
             table.options().bufferBytes());
     in = new ValueInput(Dialect.row(requireNonNull(table.header().dialect().structs())));
     leadingFields = table.table().equals(table.header().base()) ? 1 : 2;
-    locator = new RowLocator(leadingFields + table.table().columns().size(), IntStream.range(0, requests.size()).map(this::field));
+    locator =
+        new RowLocator(
+            leadingFields + table.table().columns().size(),
+            IntStream.range(0, requests.size()).map(this::field));
     decoders = requests.stream().map(request -> table.decoder(-1, request.type())).toList();
   }
 

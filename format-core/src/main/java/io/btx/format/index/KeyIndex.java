@@ -1,12 +1,13 @@
 package io.btx.format.index;
 
 import io.btx.format.io.Bytes;
+import io.btx.format.type.SerialBytes;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.type.SerialBytes;
+
 /**
- * Finds rows by 16-byte key. Only the layers that vary count: each byte that occurs in one is given a
- * digit, and the digits make a number that addresses an array. Where that array would be mostly
+ * Finds rows by 16-byte key. Only the layers that vary count: each byte that occurs in one is given
+ * a digit, and the digits make a number that addresses an array. Where that array would be mostly
  * empty, the number is hashed instead, so memory stays within 64 bytes a key.
  */
 public final class KeyIndex {
@@ -51,7 +52,10 @@ public final class KeyIndex {
     constantLow = rows == 0 ? 0 : lows[0];
     long highBits = varyingBits(highs);
     long lowBits = varyingBits(lows);
-    layers = IntStream.range(0, SerialBytes.LENGTH).filter(layer -> layerOf(highBits, lowBits, layer) != 0).toArray();
+    layers =
+        IntStream.range(0, SerialBytes.LENGTH)
+            .filter(layer -> layerOf(highBits, lowBits, layer) != 0)
+            .toArray();
     highMask = ~highBits;
     lowMask = ~lowBits;
     digits = new long[layers.length << 8];
@@ -99,7 +103,8 @@ public final class KeyIndex {
     if (!numbered) {
       return Bytes.hash(Bytes.hash(high) + low) >>> 32;
     }
-    long code = (((high ^ constantHigh) & highMask) | ((low ^ constantLow) & lowMask)) == 0 ? 0 : ABSENT;
+    long code =
+        (((high ^ constantHigh) & highMask) | ((low ^ constantLow) & lowMask)) == 0 ? 0 : ABSENT;
     for (int i = 0; i < layers.length; i++) {
       code += digits[i << 8 | layerOf(high, low, layers[i])];
     }
@@ -110,7 +115,8 @@ public final class KeyIndex {
     int mask = hashed.length - 1;
     int slot = (int) (code * 0x9E3779B97F4A7C15L >>> 32) & mask;
     for (long entry = hashed[slot]; entry != 0; slot = (slot + 1) & mask, entry = hashed[slot]) {
-      if (entry >>> 32 == code && (numbered || (highs[(int) entry - 1] == high && lows[(int) entry - 1] == low))) {
+      if (entry >>> 32 == code
+          && (numbered || (highs[(int) entry - 1] == high && lows[(int) entry - 1] == low))) {
         break;
       }
     }
@@ -171,6 +177,7 @@ public final class KeyIndex {
 
   /** The memory of the index's arrays, the keys included. */
   public long bytes() {
-    return Long.BYTES * (2L * highs.length + hashed.length + digits.length) + Integer.BYTES * ((long) direct.length + (nextRows == null ? 0 : nextRows.length));
+    return Long.BYTES * (2L * highs.length + hashed.length + digits.length)
+        + Integer.BYTES * ((long) direct.length + (nextRows == null ? 0 : nextRows.length));
   }
 }

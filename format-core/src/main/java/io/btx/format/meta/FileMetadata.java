@@ -1,7 +1,5 @@
 package io.btx.format.meta;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.codec.ColumnDecoder;
@@ -27,7 +25,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -220,7 +220,12 @@ public final class FileMetadata {
     }
     ColumnStatistics loaded = loadedStatistics.get(column);
     if (loaded == null) {
-      loaded = parse(statistics[column], in -> StatisticsCodec.read(in, stored, segmentRows, bloomColumns.get(column), this::load));
+      loaded =
+          parse(
+              statistics[column],
+              in ->
+                  StatisticsCodec.read(
+                      in, stored, segmentRows, bloomColumns.get(column), this::load));
       loadedStatistics.put(column, loaded);
     }
     return loaded;

@@ -1,8 +1,8 @@
 package io.btx.format.query;
 
-import io.btx.format.io.Bytes;
 import static java.util.Objects.requireNonNull;
 
+import io.btx.format.io.Bytes;
 import io.btx.format.type.Schema;
 import io.btx.format.vector.Order;
 import io.btx.format.vector.Vector;
@@ -153,7 +153,10 @@ final class GroupTable {
     boolean spans = values.type().isBytes();
     boolean floating = values.type().kind().isFloating();
     for (int i = 0; i < count; i++) {
-      long own = spans ? Bytes.hash(bytes, Vector.start(words[i]), Vector.length(words[i])) : Bytes.hash(floating ? Order.doubleKey(words[i]) : words[i]);
+      long own =
+          spans
+              ? Bytes.hash(bytes, Vector.start(words[i]), Vector.length(words[i]))
+              : Bytes.hash(floating ? Order.doubleKey(words[i]) : words[i]);
       hashes[i] = hashes[i] * carried + (values.isNull(i) ? NULL_HASH : own);
     }
   }
@@ -167,10 +170,20 @@ final class GroupTable {
     for (int i = 0; i < count; i++) {
       long entry = slots[(int) (hashes[i] >>> 32) & (slots.length - 1)];
       int group = (int) entry - 1;
-      boolean known = group >= 0 && (entry ^ hashes[i]) >>> 32 == 0 && !values.isNull(i) && !key.isNull(group);
+      boolean known =
+          group >= 0 && (entry ^ hashes[i]) >>> 32 == 0 && !values.isNull(i) && !key.isNull(group);
       if (known) {
         long held = key.values()[group];
-        known = spans ? Vector.length(held) == Vector.length(words[i]) && Bytes.equal(key.bytes(), Vector.start(held), values.bytes(), Vector.start(words[i]), Vector.length(held)) : held == words[i];
+        known =
+            spans
+                ? Vector.length(held) == Vector.length(words[i])
+                    && Bytes.equal(
+                        key.bytes(),
+                        Vector.start(held),
+                        values.bytes(),
+                        Vector.start(words[i]),
+                        Vector.length(held))
+                : held == words[i];
       }
       groups[i] = known ? group : find(offered, origin, i, hashes[i]);
     }

@@ -1,11 +1,12 @@
 package io.btx.format.query;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.table.ColumnStatistics;
-import java.util.stream.IntStream;
 import io.btx.format.type.SerialBytes;
 import io.btx.format.vector.Vector;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /** A comparison of one layer of a serial-byte key with a number. */
 final class LayerTest extends ValueTest {
   private final int offset;
@@ -23,7 +24,9 @@ final class LayerTest extends ValueTest {
 
   private int order(Vector keys, int row) {
     long span = keys.values()[row];
-    return Long.compare(SerialBytes.layer(keys.bytes(), Vector.start(span), Vector.length(span), offset, width), value);
+    return Long.compare(
+        SerialBytes.layer(keys.bytes(), Vector.start(span), Vector.length(span), offset, width),
+        value);
   }
 
   @Override
@@ -42,10 +45,18 @@ final class LayerTest extends ValueTest {
   Verdict judgeValues(ColumnStatistics statistics, int segment) {
     long min = statistics.min().values()[segment];
     long max = statistics.max().values()[segment];
-    if (Math.min(Vector.length(min), Vector.length(max)) < offset + width || !Bytes.equal(statistics.min().bytes(), Vector.start(min), statistics.max().bytes(), Vector.start(max), offset)) {
+    if (Math.min(Vector.length(min), Vector.length(max)) < offset + width
+        || !Bytes.equal(
+            statistics.min().bytes(),
+            Vector.start(min),
+            statistics.max().bytes(),
+            Vector.start(max),
+            offset)) {
       return Verdict.SOME;
     }
-    int[] orders = IntStream.rangeClosed(order(statistics.min(), segment), order(statistics.max(), segment)).toArray();
+    int[] orders =
+        IntStream.rangeClosed(order(statistics.min(), segment), order(statistics.max(), segment))
+            .toArray();
     long holding = Arrays.stream(orders).filter(comparison::holds).count();
     return holding == 0 ? Verdict.NONE : holding == orders.length ? Verdict.ALL : Verdict.SOME;
   }

@@ -45,7 +45,8 @@ final class Pattern extends ValueTest {
       int row = rows[i];
       int start = Vector.start(spans[row]);
       int end = start + Vector.length(spans[row]);
-      if (ahead && (start < clearFrom || end > clearTo)) {
+      ahead &= start >= clearFrom;
+      if (ahead && end > clearTo) {
         int limit = Math.min(end + LOOK_AHEAD, bytes.length - Bytes.PADDING);
         int found = findEnd(bytes, start, limit, parts[1], lengths[1]);
         clearFrom = start;

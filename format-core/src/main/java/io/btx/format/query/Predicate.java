@@ -70,7 +70,8 @@ public abstract class Predicate implements Serializable {
   }
 
   /** Compares fewer than eight bytes of a key, from {@code offset} on, with a number. */
-  public static Predicate compareLayer(int column, int offset, int width, Comparison comparison, long value) {
+  public static Predicate compareLayer(
+      int column, int offset, int width, Comparison comparison, long value) {
     return new LayerTest(column, offset, width, comparison, value);
   }
 

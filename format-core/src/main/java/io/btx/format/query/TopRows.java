@@ -145,9 +145,7 @@ final class TopRows {
       best.add(append(keys, offered, i));
     }
     byte[] among = new byte[selection.total()];
-    best.stream()
-        .filter(row -> row >= firstNew)
-        .forEach(row -> among[origins[row - firstNew]] = 1);
+    best.stream().filter(row -> row >= firstNew).forEach(row -> among[origins[row - firstNew]] = 1);
     selection.keep(among, true);
     if (keys[0].size() > 4L * limit) {
       dropDisplacedKeys();

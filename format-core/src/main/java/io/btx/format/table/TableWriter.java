@@ -13,7 +13,6 @@ import io.btx.format.vector.Vector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,7 +191,10 @@ public abstract class TableWriter implements Closeable {
     append(columns, 0, size);
   }
 
-  /** Adds a range of the rows of any vectors of the schema's types, such as those that a scan returns. */
+  /**
+   * Adds a range of the rows of any vectors of the schema's types, such as those that a scan
+   * returns.
+   */
   public final void append(Vector[] columns, int from, int count) throws IOException {
     // Groups end between any two rows. Otherwise the size in bytes is checked every so many.
     int step = segmentBy >= 0 ? 1 : FIRST_STEP;
@@ -208,7 +210,12 @@ public abstract class TableWriter implements Closeable {
       rows += taken - 1;
       endRow(added + (taken - 1L) * fixedRowBytes);
       done += taken;
-      step = segmentBy >= 0 ? 1 : (int) Math.max(1, Math.min(segmentRows, segmentBytes / 4 / (added / taken + fixedRowBytes)));
+      step =
+          segmentBy >= 0
+              ? 1
+              : (int)
+                  Math.max(
+                      1, Math.min(segmentRows, segmentBytes / 4 / (added / taken + fixedRowBytes)));
     }
   }
 

@@ -1,15 +1,18 @@
 package io.btx.format.table;
 
-import java.util.Arrays;
+import io.btx.format.type.TypeProfile;
+import io.btx.format.vector.Selection;
+import io.btx.format.vector.Vector;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.btx.format.vector.Selection;
-import io.btx.format.type.TypeProfile;
-import io.btx.format.vector.Vector;
-/** Reads column files in step. Their batches differ in size, so each of ours is a slice of theirs. */
+
+/**
+ * Reads column files in step. Their batches differ in size, so each of ours is a slice of theirs.
+ */
 final class ZippedReader implements SegmentReader {
   /** One file, and how far its current batch has been used. */
   static final class Part {

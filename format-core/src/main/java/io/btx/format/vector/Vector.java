@@ -1,7 +1,7 @@
 package io.btx.format.vector;
 
-import io.btx.format.io.Bytes;
 import io.btx.format.io.ByteSink;
+import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Schema;
 import io.btx.format.type.Type;
@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>structs: nothing, since each child has the struct's own rows.
  * </ul>
  *
- * <p>A null row holds 0, or an empty span. A vector that a reader returns may instead be {@link #dictionary} encoded,
- * and is valid only at the rows that were asked for, until the reader moves on.
+ * <p>A null row holds 0, or an empty span. A vector that a reader returns may instead be {@link
+ * #dictionary} encoded, and is valid only at the rows that were asked for, until the reader moves
+ * on.
  */
 public final class Vector {
   /** Codes are bytes, so arrays of this length can be indexed by any of them. */

@@ -3,6 +3,7 @@ package io.btx.format.vector;
 import io.btx.format.io.ByteSink;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.Kind;
+
 /** Vectors as bytes, to pass between processes that run the same version. It is no file format. */
 public final class VectorCodec {
   private VectorCodec() {}
@@ -33,7 +34,9 @@ public final class VectorCodec {
   }
 
   private static boolean hasSpans(Vector vector) {
-    return vector.type().isBytes() || vector.type().kind() == Kind.LIST || vector.type().kind() == Kind.MAP;
+    return vector.type().isBytes()
+        || vector.type().kind() == Kind.LIST
+        || vector.type().kind() == Kind.MAP;
   }
 
   /** Adds the rows at this place of a padded buffer to the vector, and returns where they end. */
@@ -51,7 +54,8 @@ public final class VectorCodec {
     }
     int width = bytes[at++];
     boolean spans = hasSpans(vector);
-    int next = spans && !vector.type().isBytes() ? vector.child(0).size() : vector.byteSink().size();
+    int next =
+        spans && !vector.type().isBytes() ? vector.child(0).size() : vector.byteSink().size();
     long[] values = vector.values();
     for (int row = 0; row < rows; row++, at += width) {
       long value = Bytes.getLong(bytes, at) >> (64 - 8 * width);
@@ -62,7 +66,10 @@ public final class VectorCodec {
     vector.byteSink().put(bytes, at + Integer.BYTES, length);
     at += Integer.BYTES + length;
     for (int child = 0; child < vector.type().children().size(); child++) {
-      at = spans ? append(bytes, at, vector.child(child)) : read(bytes, at, vector.child(child), first);
+      at =
+          spans
+              ? append(bytes, at, vector.child(child))
+              : read(bytes, at, vector.child(child), first);
     }
     return at;
   }

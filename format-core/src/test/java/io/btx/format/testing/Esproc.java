@@ -1,29 +1,29 @@
 package io.btx.format.testing;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.btx.format.type.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-import io.btx.format.type.Schema;
-import io.btx.format.type.SerialBytes;
-import io.btx.format.type.Type;
-import java.time.ZoneOffset;
 import com.scudata.dm.BaseRecord;
 import com.scudata.dm.Context;
 import com.scudata.dm.Sequence;
 import com.scudata.dm.Table;
 import com.scudata.expression.Expression;
+import io.btx.format.type.Kind;
+import io.btx.format.type.Schema;
+import io.btx.format.type.SerialBytes;
+import io.btx.format.type.Type;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** The real esProc as the other party. The JVM must run in UTC. */
 public final class Esproc {
@@ -67,9 +67,14 @@ public final class Esproc {
   public List<List<Object>> rows(String spl) {
     List<List<Object>> rows = new ArrayList<>();
     Object result = eval(spl);
-    Sequence records = result instanceof BaseRecord one ? new Sequence(new Object[] {one}) : (Sequence) result;
+    Sequence records =
+        result instanceof BaseRecord one ? new Sequence(new Object[] {one}) : (Sequence) result;
     for (int i = 1; records != null && i <= records.length(); i++) {
-      rows.add(Arrays.stream(((BaseRecord) records.get(i)).getFieldValues()).map(Esproc::fromEsproc).map(Rows::comparable).toList());
+      rows.add(
+          Arrays.stream(((BaseRecord) records.get(i)).getFieldValues())
+              .map(Esproc::fromEsproc)
+              .map(Rows::comparable)
+              .toList());
     }
     return rows;
   }
@@ -126,7 +131,13 @@ public final class Esproc {
 
   /** What esProc is meant to see of rows that we wrote, in {@link Rows#comparable} form. */
   public static List<List<Object>> view(Schema schema, List<List<Object>> rows) {
-    return rows.stream().map(row -> IntStream.range(0, row.size()).mapToObj(i -> Rows.comparable(view(schema.field(i).type(), row.get(i)))).toList()).toList();
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(i -> Rows.comparable(view(schema.field(i).type(), row.get(i))))
+                    .toList())
+        .toList();
   }
 
   private static Object view(Type type, Object value) {
@@ -137,18 +148,27 @@ public final class Esproc {
       case FLOAT -> (double) (Float) value;
       case TIME -> ((LocalTime) value).truncatedTo(ChronoUnit.MILLIS);
       case TIMESTAMP -> ((Instant) value).truncatedTo(ChronoUnit.MILLIS);
-      case TIMESTAMP_NTZ -> ((LocalDateTime) value).toInstant(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
+      case TIMESTAMP_NTZ ->
+          ((LocalDateTime) value).toInstant(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
       case STRUCT -> List.of(record(type, value));
-      case MAP -> ((Map<?, ?>) value).entrySet().stream().map(entry -> {
-        Map<String, Object> pair = new HashMap<>();
-        pair.put("key", entry.getKey());
-        pair.put("value", entry.getValue());
-        return record(type.child(0), pair);
-      }).toList();
+      case MAP ->
+          ((Map<?, ?>) value)
+              .entrySet().stream()
+                  .map(
+                      entry -> {
+                        Map<String, Object> pair = new HashMap<>();
+                        pair.put("key", entry.getKey());
+                        pair.put("value", entry.getValue());
+                        return record(type.child(0), pair);
+                      })
+                  .toList();
       case LIST -> {
         List<?> members = (List<?>) value;
-        boolean table = type.child(0).kind() == Kind.STRUCT && members.stream().allMatch(Objects::nonNull);
-        yield members.stream().map(member -> table ? record(type.child(0), member) : view(type.child(0), member)).toList();
+        boolean table =
+            type.child(0).kind() == Kind.STRUCT && members.stream().allMatch(Objects::nonNull);
+        yield members.stream()
+            .map(member -> table ? record(type.child(0), member) : view(type.child(0), member))
+            .toList();
       }
       default -> value;
     };
@@ -156,7 +176,12 @@ public final class Esproc {
 
   private static Object record(Type struct, Object value) {
     Map<String, Object> fields = new LinkedHashMap<>();
-    struct.children().forEach(field -> fields.put(field.name(), view(field.type(), ((Map<?, ?>) value).get(field.name()))));
+    struct
+        .children()
+        .forEach(
+            field ->
+                fields.put(
+                    field.name(), view(field.type(), ((Map<?, ?>) value).get(field.name()))));
     return fields;
   }
 }

@@ -1,43 +1,57 @@
 package io.btx.format.testing;
 
-import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.btx.format.type.SerialBytes;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import io.btx.format.vector.ValueText;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.btx.format.type.SerialBytes;
+import io.btx.format.vector.ValueText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 
 /** A stored table, and its expected rows as JSON lines. */
-public record Fixture(String name, String format, List<Path> files, String attachedTable, Path expected) {
+public record Fixture(
+    String name, String format, List<Path> files, String attachedTable, Path expected) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The fixtures under the folder that the property btx.fixtures names, or else under this one. */
   public static List<Fixture> all(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(Path.of(System.getProperty("btx.fixtures", folder.toString())))) {
-      return paths.filter(path -> path.toString().contains(".expected.jsonl")).sorted().flatMap(Fixture::of).toList();
+    try (Stream<Path> paths =
+        Files.walk(Path.of(System.getProperty("btx.fixtures", folder.toString())))) {
+      return paths
+          .filter(path -> path.toString().contains(".expected.jsonl"))
+          .sorted()
+          .flatMap(Fixture::of)
+          .toList();
     }
   }
 
   private static Stream<Fixture> of(Path expected) {
     String name = expected.getFileName().toString().replaceFirst("\\.expected.*", "");
     String base = name.replaceFirst("\\.lines$", "");
-    return Stream.of("btx", "ctx").map(format -> {
-      Stream<String> candidates = Stream.of("", "1.", "2.", "3.").map(zone -> zone + base + "." + format);
-      List<Path> files = Stream.concat(candidates.map(expected::resolveSibling).filter(Files::exists), unpacked(expected.resolveSibling(base + "." + format + ".gz"))).toList();
-      return new Fixture(name, format, files, base.equals(name) ? "" : "lines", expected);
-    }).filter(fixture -> !fixture.files.isEmpty());
+    return Stream.of("btx", "ctx")
+        .map(
+            format -> {
+              Stream<String> candidates =
+                  Stream.of("", "1.", "2.", "3.").map(zone -> zone + base + "." + format);
+              List<Path> files =
+                  Stream.concat(
+                          candidates.map(expected::resolveSibling).filter(Files::exists),
+                          unpacked(expected.resolveSibling(base + "." + format + ".gz")))
+                      .toList();
+              return new Fixture(name, format, files, base.equals(name) ? "" : "lines", expected);
+            })
+        .filter(fixture -> !fixture.files.isEmpty());
   }
 
   private static Stream<Path> unpacked(Path packed) {
@@ -60,7 +74,10 @@ public record Fixture(String name, String format, List<Path> files, String attac
   }
 
   public List<JsonNode> expectedRows() throws IOException {
-    try (InputStream in = expected.toString().endsWith(".gz") ? new GZIPInputStream(Files.newInputStream(expected)) : Files.newInputStream(expected)) {
+    try (InputStream in =
+        expected.toString().endsWith(".gz")
+            ? new GZIPInputStream(Files.newInputStream(expected))
+            : Files.newInputStream(expected)) {
       return JSON.readerFor(JsonNode.class).<JsonNode>readValues(in).readAll();
     }
   }
@@ -70,9 +87,14 @@ public record Fixture(String name, String format, List<Path> files, String attac
     if (expected == null || expected.isNull() || actual == null) {
       return actual == null && (expected == null || expected.isNull());
     } else if (actual instanceof List<?> members) {
-      return expected.size() == members.size() && IntStream.range(0, members.size()).allMatch(i -> matches(expected.get(i), members.get(i)));
+      return expected.size() == members.size()
+          && IntStream.range(0, members.size())
+              .allMatch(i -> matches(expected.get(i), members.get(i)));
     } else if (actual instanceof Map<?, ?> fields) {
-      return expected.size() <= fields.size() && fields.entrySet().stream().allMatch(field -> matches(expected.get(ValueText.of(field.getKey())), field.getValue()));
+      return expected.size() <= fields.size()
+          && fields.entrySet().stream()
+              .allMatch(
+                  field -> matches(expected.get(ValueText.of(field.getKey())), field.getValue()));
     } else if (expected.isContainerNode()) {
       return expected.toString().equals(actual);
     } else if (expected.isNumber() && (expected.isDouble() || actual instanceof Double)) {
@@ -81,7 +103,11 @@ public record Fixture(String name, String format, List<Path> files, String attac
       return new BigDecimal(expected.asText()).compareTo(decimal) == 0;
     }
     // Short serial bytes are padded, and a lone surrogate has no UTF-8 form.
-    String text = actual instanceof SerialBytes ? (expected.asText() + "0".repeat(32)).substring(0, 32) : expected.asText().replaceAll("\\p{Cs}", "\uFFFD");
+    String text =
+        actual instanceof SerialBytes
+                || (actual instanceof byte[] key && key.length == SerialBytes.LENGTH)
+            ? (expected.asText() + "0".repeat(32)).substring(0, 32)
+            : expected.asText().replaceAll("\\p{Cs}", "\uFFFD");
     return text.equals(ValueText.of(actual));
   }
 

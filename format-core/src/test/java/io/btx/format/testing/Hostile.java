@@ -1,26 +1,29 @@
 package io.btx.format.testing;
 
-import java.util.ArrayList;
+import io.btx.format.Tables;
+import io.btx.format.io.FormatException;
+import io.btx.format.query.Query;
+import io.btx.format.query.ScanCounters;
+import io.btx.format.query.TableScan;
 import io.btx.format.table.ColumnRequest;
 import io.btx.format.table.FileProfile;
-import io.btx.format.io.FormatException;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.btx.format.query.Query;
 import io.btx.format.table.ReadOptions;
-import io.btx.format.query.ScanCounters;
-import io.btx.format.type.Schema;
 import io.btx.format.table.Segment;
 import io.btx.format.table.TableFile;
-import io.btx.format.query.TableScan;
-import io.btx.format.Tables;
+import io.btx.format.type.Schema;
 import io.btx.format.vector.ValueText;
 import io.btx.format.vector.Values;
 import io.btx.format.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** Does to any bytes all that a user could, allowing only our own errors. */
 public final class Hostile {
-  /** A tiny file can rightly stand for billions of equal values, which would only look like a hang. */
+  /**
+   * A tiny file can rightly stand for billions of equal values, which would only look like a hang.
+   */
   private static final long MAX_VALUES = 2_000_000;
 
   private Hostile() {}
@@ -29,9 +32,13 @@ public final class Hostile {
   public static boolean read(byte[] bytes) throws IOException {
     try (TableFile file = Rows.open(bytes)) {
       read(file);
-      for (String attached : file.describe().notes().getOrDefault("attached tables", "").split(", ", -1)) {
+      for (String attached :
+          file.describe().notes().getOrDefault("attached tables", "").split(", ", -1)) {
         if (attached.matches("\\w+")) {
-          read(Tables.open(new MemoryInput(bytes), ReadOptions.DEFAULT.withAttachedTable(attached).withBufferBytes(64)));
+          read(
+              Tables.open(
+                  new MemoryInput(bytes),
+                  ReadOptions.DEFAULT.withAttachedTable(attached).withBufferBytes(64)));
         }
       }
       return true;

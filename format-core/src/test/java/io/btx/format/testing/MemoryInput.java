@@ -1,6 +1,7 @@
 package io.btx.format.testing;
 
 import io.btx.format.io.Input;
+
 /** A file in memory, which counts what is read from it. */
 public final class MemoryInput implements Input {
   private final byte[] bytes;

@@ -1,21 +1,22 @@
 package io.btx.format.testing;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import io.btx.format.Tables;
 import io.btx.format.table.ReadOptions;
-import io.btx.format.type.Schema;
 import io.btx.format.table.TableFile;
 import io.btx.format.table.TableFormat;
 import io.btx.format.table.TableWriter;
-import io.btx.format.Tables;
-import io.btx.format.vector.Vector;
 import io.btx.format.table.WriteOptions;
+import io.btx.format.type.Schema;
+import io.btx.format.vector.Vector;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Whole tables as lists of objects. */
 public final class Rows {
   private Rows() {}
@@ -24,12 +25,20 @@ public final class Rows {
     return Arrays.asList(values);
   }
 
-  public static byte[] write(TableFormat format, Schema schema, WriteOptions options, List<List<Object>> rows) throws IOException {
+  public static byte[] write(
+      TableFormat format, Schema schema, WriteOptions options, List<List<Object>> rows)
+      throws IOException {
     return write(format, schema, options, rows, Integer.MAX_VALUE);
   }
 
   /** Ends a segment after at most this many rows. */
-  public static byte[] write(TableFormat format, Schema schema, WriteOptions options, List<List<Object>> rows, int segmentRows) throws IOException {
+  public static byte[] write(
+      TableFormat format,
+      Schema schema,
+      WriteOptions options,
+      List<List<Object>> rows,
+      int segmentRows)
+      throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (TableWriter writer = format.create(schema, options)) {
       for (int i = 0; i < rows.size(); i++) {
