@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import io.btx.spark.fs.SharedConf;
 import io.btx.format.query.Query;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.options.Setting;

@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import io.btx.spark.fs.SharedConf;
 import io.btx.spark.bridge.Scala;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.btx.spark.read;
 
+import io.btx.spark.fs.SharedConf;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
