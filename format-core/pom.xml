@@ -29,6 +29,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <version>1.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -41,8 +47,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- esProc takes its calendar from the JVM's zone. -->
-          <argLine>-Duser.timezone=UTC -Xmx1g</argLine>
+          <!-- esProc takes its calendar from the JVM's zone. Nothing of ours may depend on the charset or locale. -->
+          <argLine>-Duser.timezone=UTC -Dfile.encoding=ISO-8859-1 -Duser.language=tr -Duser.country=TR -Xmx1g -XX:+UseParallelGC</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -28,6 +28,13 @@ public final class Benchmarks {
     SECTIONS.put("writes", SparkBenchmarks::writes);
     SECTIONS.put("core-scans", CoreBenchmarks::scans);
     SECTIONS.put("core-writes", CoreBenchmarks::writes);
+    SECTIONS.put("tpch", TpchBenchmark::run);
+    SECTIONS.put("joins", KeyBenchmarks::joins);
+    SECTIONS.put("look-ups", KeyBenchmarks::lookUps);
+    SECTIONS.put("one-key", KeyBenchmarks::oneKey);
+    SECTIONS.put("large-file", MemoryBenchmarks::largeFile);
+    SECTIONS.put("sorted-write", MemoryBenchmarks::sortedWrite);
+    SECTIONS.put("wide-table", MemoryBenchmarks::wideTable);
   }
 
   private Benchmarks() {}

@@ -11,7 +11,7 @@ import java.util.concurrent.Callable;
  * after round, so that a slow minute on the machine hits them all.
  */
 final class Race {
-  private static final int MIN_ROUNDS = 3;
+  private static final int MIN_ROUNDS = Integer.getInteger("rounds", 3);
   private static final int MAX_ROUNDS = 15;
 
   /** A contender is warmed up for this long, and past its fewest rounds is measured for as long. */

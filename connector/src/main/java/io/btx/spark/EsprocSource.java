@@ -15,6 +15,7 @@ public abstract class EsprocSource implements FileDataSourceV2 {
 
   EsprocSource(EsprocFileFormat format) {
     this.format = format;
+    SessionHooks.guardReplacedTables();
   }
 
   @Override
@@ -45,10 +46,12 @@ public abstract class EsprocSource implements FileDataSourceV2 {
   }
 
   /** The trait's private variable, which a Java class must supply. */
+  @Override
   public @Nullable Table org$apache$spark$sql$execution$datasources$v2$FileDataSourceV2$$t() {
     return loaded;
   }
 
+  @Override
   public void org$apache$spark$sql$execution$datasources$v2$FileDataSourceV2$$t_$eq(
       @Nullable Table table) {
     loaded = table;

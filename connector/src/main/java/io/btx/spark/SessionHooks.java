@@ -1,5 +1,7 @@
 package io.btx.spark;
 
+import java.util.function.Consumer;
+import io.btx.spark.write.ReplacedTables;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.keys.KeyJoinStrategy;
 import io.btx.spark.write.SafeWriteExec;
@@ -21,13 +23,19 @@ final class SessionHooks {
   private SessionHooks() {}
 
   static void installInActiveSession() {
+    withActiveSession(SessionHooks::install);
+  }
+
+  /** Spark builds every provider as it looks up a format, which saveAsTable does before it drops a table. */
+  static void guardReplacedTables() {
+    withActiveSession(ReplacedTables::watchIfSaving);
+  }
+
+  private static void withActiveSession(Consumer<SparkSession> action) {
     if (TaskContext.get() == null) {
-      var active =
-          SparkSession.getActiveSession().isDefined()
-              ? SparkSession.getActiveSession()
-              : SparkSession.getDefaultSession();
+      var active = SparkSession.getActiveSession().isDefined() ? SparkSession.getActiveSession() : SparkSession.getDefaultSession();
       if (active.isDefined()) {
-        install(active.get());
+        action.accept(active.get());
       }
     }
   }
@@ -40,6 +48,7 @@ final class SessionHooks {
             appended(
                 hooks.extraStrategies(), List.of(new SafeWrites(), new KeyJoinStrategy(session))));
       }
+      
       if (!hooks.extraOptimizations().exists(rule -> rule instanceof ArrangeWrite)) {
         hooks.extraOptimizations_$eq(
             appended(

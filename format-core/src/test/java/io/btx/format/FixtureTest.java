@@ -1,5 +1,14 @@
 package io.btx.format;
 
+import io.btx.format.query.Comparison;
+import io.btx.format.table.Description;
+import java.util.Objects;
+import io.btx.format.query.Predicate;
+import io.btx.format.query.Query;
+import io.btx.format.testing.Rows;
+import io.btx.format.query.TableScan;
+import org.junit.jupiter.params.provider.ValueSource;
+import io.btx.format.vector.Values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,6 +53,21 @@ class FixtureTest {
           assertThat(Fixture.matches(wanted, rows.get(i)))
               .as("%s row %d: %s for %s", fixture, i + 1, ValueText.json(rows.get(i)), wanted)
               .isTrue();
+        }
+      }
+    }
+  }
+
+  /** Hashes and bounds are part of the format too: each stored value must still be found through them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"0.1.0.btx", "0.1.0.ctx"})
+  void goldenStatisticsStillFindEveryValue(String name) throws IOException {
+    try (TableFile file = Tables.open(Path.of("src/test/resources/fixtures/golden", name))) {
+      assertThat(file.describe().origin()).isEqualTo(Description.Origin.OWN);
+      for (String column : List.of("c4", "c8")) {
+        Schema schema = Tables.schema(file).select(column);
+        for (Object value : Rows.read(file, schema).stream().map(row -> row.get(0)).filter(Objects::nonNull).toList()) {
+          assertThat(TableScan.of(file, Query.of(schema).where(Predicate.compare(0, Comparison.EQUAL, Values.vectorOf(schema.field(0).type(), value)))).next()).as("%s", value).isTrue();
         }
       }
     }

@@ -29,7 +29,7 @@ class ReadSuite extends SparkSuite {
     val fixtures = Fixture.all(Paths.get("../format-core/src/test/resources/fixtures")).asScala
     assert(fixtures.size > 10)
     // Those left out hold values that esProc lost or that Spark shows otherwise; format-core checks them.
-    for (fixture <- fixtures if !Set("lossy-numbers", "dates-new-york")(fixture.name); bytes <- Seq(1L << 30, 3000L)) splitAt(bytes) {
+    for (fixture <- fixtures if !Set("lossy-numbers", "dates-new-york", "0.1.0")(fixture.name); bytes <- Seq(1L << 30, 3000L)) splitAt(bytes) {
       withConf("spark.sql.caseSensitive" -> "true") {
         val frame = spark.read.format(fixture.format).option("attachedTable", fixture.attachedTable).load(fixture.files.asScala.map(_.toString).toSeq: _*)
         val actual = collection.mutable.LinkedHashSet(frame.collect().toSeq.map(row => Array(plain(row))): _*)

@@ -38,6 +38,7 @@ public final class Scala {
     return new HashMap<>(JavaConverters.mapAsJavaMap(map));
   }
 
+  @SuppressWarnings("unchecked") // Under 2.13, Java sees the result of adding as a raw map.
   public static <K, V> scala.collection.immutable.Map<K, V> scalaMap(Map<K, V> map) {
     scala.collection.immutable.Map<K, V> result = scala.collection.immutable.Map$.MODULE$.empty();
     for (Map.Entry<K, V> entry : map.entrySet()) {

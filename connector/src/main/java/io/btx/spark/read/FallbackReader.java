@@ -1,8 +1,8 @@
 package io.btx.spark.read;
 
-import io.btx.spark.fs.SharedConf;
 import io.btx.format.query.Query;
 import io.btx.spark.bridge.Scala;
+import io.btx.spark.fs.SharedConf;
 import io.btx.spark.options.Setting;
 import io.btx.spark.types.SparkTypes;
 import java.io.Closeable;

@@ -51,7 +51,7 @@ final class FilterTranslator {
           ? null
           : join(condition instanceof And != negated, left, right);
     } else if (condition instanceof Literal literal) {
-      return Objects.equals(literal.value(), !negated) ? Predicate.TRUE : Predicate.FALSE;
+      return Predicate.constant(Objects.equals(literal.value(), !negated));
     } else if (condition instanceof IsNull || condition instanceof IsNotNull) {
       int column = column(((UnaryExpression) condition).child());
       return column < 0
@@ -116,7 +116,7 @@ final class FilterTranslator {
           : null;
     } else if (other instanceof Literal literal) {
       if (literal.value() == null) {
-        return nullSafe ? Predicate.isNull(column, negated) : Predicate.FALSE;
+        return nullSafe ? Predicate.isNull(column, negated) : Predicate.constant(false);
       }
       Predicate plain =
           Predicate.compare(
@@ -172,7 +172,7 @@ final class FilterTranslator {
     }
     List<?> known = values.stream().filter(Objects::nonNull).toList();
     return negated && known.size() < values.size()
-        ? Predicate.FALSE
+        ? Predicate.constant(false)
         : Predicate.in(column, ValueCopier.vectorOf(subject.dataType(), known), negated);
   }
 

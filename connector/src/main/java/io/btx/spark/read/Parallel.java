@@ -1,7 +1,7 @@
 package io.btx.spark.read;
 
-import io.btx.spark.fs.SharedConf;
 import io.btx.spark.bridge.Scala;
+import io.btx.spark.fs.SharedConf;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -87,7 +87,7 @@ public final class ValueCopier {
     long slot = source.getLong(ordinal);
     switch (kind) {
       case LONG, DOUBLE, TIMESTAMP, TIMESTAMP_NTZ -> out.setLong(row, slot);
-      case INT, DATE -> out.setLong(row, (int) slot);
+      case INT, DATE -> out.setLong(row, slot << 32 >> 32);
       case STRING, BINARY, SERIAL -> {
         return copyMemory(
             source.getBaseObject(), source.getBaseOffset() + (slot >>> 32), (int) slot, out, row);

@@ -32,7 +32,8 @@ public final class OldFiles {
           || name.startsWith("__magic")
           || name.startsWith(".spark-staging")) {
         continue;
-      } else if (entry.isDirectory()) {
+      }
+      if (entry.isDirectory()) {
         addContents(fs, entry.getPath());
         folders.add(entry.getPath());
       } else {

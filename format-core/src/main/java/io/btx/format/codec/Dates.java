@@ -108,12 +108,11 @@ public final class Dates {
   /** The day number that esProc shows with the year, month and day of this proleptic date. */
   private static long julianDayNumber(long epochDay) {
     LocalDate date = LocalDate.ofEpochDay(epochDay);
-    long year = date.getYear() - (date.getMonthValue() < 3 ? 1 : 0);
+    long year = (long) date.getYear() - (date.getMonthValue() < 3 ? 1 : 0);
     int fromMarch = (date.getMonthValue() + 9) % 12;
     long day =
         Math.floorDiv(1461 * year, 4)
-            + (153 * fromMarch + 2) / 5
-            + date.getDayOfMonth()
+            + (153L * fromMarch + 2) / 5 + date.getDayOfMonth()
             - 1
             - JULIAN_OFFSET;
     if (day >= FIRST_GREGORIAN_DAY) {

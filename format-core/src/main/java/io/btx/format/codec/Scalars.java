@@ -115,7 +115,7 @@ public final class Scalars {
   }
 
   static void putDecimal(long unscaled, int scale, int width, ByteSink out) {
-    long head = Tag.DECIMAL << 16 | scale << 8 | width;
+    long head = (long) Tag.DECIMAL << 16 | scale << 8 | width;
     if (width <= 5) {
       out.putNumber(head << (8 * width) | (unscaled & ((1L << (8 * width)) - 1)), 3 + width);
     } else {

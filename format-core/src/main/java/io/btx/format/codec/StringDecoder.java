@@ -88,7 +88,7 @@ final class StringDecoder extends ValueDecoder {
       if (length >= 0) {
         Bytes.copy32(bytes, at + 1, text, end);
         int character = CHARACTERS[tag];
-        text[end] = (byte) (bytes[at + 1] & (character - 1) >> 31 | character);
+        text[end] = (byte) ((bytes[at + 1] & ((character - 1) >> 31)) | character);
         spans[row] = Vector.span(end, length);
         nulls[row] = (byte) Tag.nullFlag(tag);
         anyNull |= Tag.nullFlag(tag);

@@ -1,5 +1,6 @@
 package io.btx.format.ctx;
 
+import io.btx.format.io.Bytes;
 import io.btx.format.codec.ColumnDecoder;
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
@@ -257,18 +258,19 @@ final class ColumnFrames {
         codes[row]--;
       }
     }
-    if (!decoders.values.decoding().own()) {
-      requireCodesBelow(Math.min(entries.size(), FrameKind.MAX_DICTIONARY), codes, rows);
-    }
+    requireCodesBelow(Math.min(entries.size(), FrameKind.MAX_DICTIONARY), codes, rows);
     return coded;
   }
 
   private static void requireCodesBelow(int entries, byte[] codes, int rows) {
-    int outside = 0;
-    for (int row = 0; row < rows; row++) {
-      outside |= entries - 1 - (codes[row] & 0xFF);
+    // Adding this sets a byte's top bit exactly if the code is too large; one from 128 up has it already.
+    long bias = (0x80L - entries) * Bytes.LOW_BITS;
+    long outside = 0;
+    for (int row = 0; row < rows; row += Long.BYTES) {
+      long word = Bytes.prefixLe(codes, row, rows - row);
+      outside |= word | (word + bias);
     }
-    if (outside < 0) {
+    if ((outside & Bytes.HIGH_BITS) != 0) {
       throw MalformedException.corrupt(0, "a code lies outside its dictionary");
     }
   }

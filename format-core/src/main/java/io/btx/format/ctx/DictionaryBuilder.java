@@ -57,7 +57,7 @@ final class DictionaryBuilder {
   }
 
   private static int slot(long key) {
-    return (int) (key * 0x9E3779B97F4A7C15L >>> (64 - SLOT_BITS));
+    return (int) ((key * 0x9E3779B97F4A7C15L) >>> (64 - SLOT_BITS));
   }
 
   private int codeOfNumber(long value, int row) {

@@ -113,7 +113,7 @@ public final class KeyIndex {
 
   private int slot(long code, long high, long low) {
     int mask = hashed.length - 1;
-    int slot = (int) (code * 0x9E3779B97F4A7C15L >>> 32) & mask;
+    int slot = (int) ((code * 0x9E3779B97F4A7C15L) >>> 32) & mask;
     for (long entry = hashed[slot]; entry != 0; slot = (slot + 1) & mask, entry = hashed[slot]) {
       if (entry >>> 32 == code
           && (numbered || (highs[(int) entry - 1] == high && lows[(int) entry - 1] == low))) {

@@ -35,7 +35,7 @@ final class BloomFilter {
   }
 
   private static int word(long hash, int words) {
-    return (int) ((hash >>> 32) * words >>> 32);
+    return (int) (((hash >>> 32) * words) >>> 32);
   }
 
   private static long mask(long hash) {

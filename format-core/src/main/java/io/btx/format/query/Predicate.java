@@ -14,10 +14,12 @@ import java.util.stream.IntStream;
  * false. Literals are given as the rows, none of them null, of a flat vector of the column's type.
  */
 public abstract class Predicate implements Serializable {
-  public static final Predicate TRUE = new Conjunction(List.of());
-  public static final Predicate FALSE = new Disjunction(List.of());
-
   Predicate() {}
+
+  /** Keeps every row, or none. */
+  public static Predicate constant(boolean value) {
+    return value ? and(List.of()) : or(List.of());
+  }
 
   public static Predicate and(List<Predicate> parts) {
     return Conjunction.of(parts);

@@ -20,7 +20,7 @@ public record Query(Schema columns, int outputs, Predicate filter, List<SortKey>
 
   /** All rows of these columns. */
   public static Query of(Schema columns) {
-    return new Query(columns, columns.size(), Predicate.TRUE, List.of(), -1);
+    return new Query(columns, columns.size(), Predicate.constant(true), List.of(), -1);
   }
 
   /** Only the rows that also satisfy this. */

@@ -24,7 +24,7 @@ public final class ValueText {
     } else if (value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);
     } else if (value instanceof LocalTime time) {
-      return time.getNano() % 1_000_000 == 0 ? MILLIS.format(time) : time.toString();
+      return time.toNanoOfDay() % 1_000_000 == 0 ? MILLIS.format(time) : time.toString();
     } else if (value instanceof LocalDateTime wallClock) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(wallClock);
     }

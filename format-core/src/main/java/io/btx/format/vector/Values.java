@@ -134,7 +134,8 @@ public final class Values {
         && (kind == Kind.BINARY || (kind == Kind.SERIAL && bytes.length == SerialBytes.LENGTH))) {
       vector.setBytes(row, bytes);
     } else if (kind == Kind.DATE && value instanceof LocalDate date) {
-      vector.setLong(row, Math.toIntExact(date.toEpochDay()));
+      vector.setLong(row, date.toEpochDay());
+      return date.toEpochDay() == (int) date.toEpochDay();
     } else if (kind == Kind.TIME && value instanceof LocalTime time) {
       vector.setLong(row, time.toNanoOfDay());
     } else if (kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ) {

@@ -284,9 +284,7 @@ public final class Vector {
     clear();
     entries.reserve(DICTIONARY_SLOTS);
     dictionary = entries;
-    if (codes.length < rows) {
-      codes = new byte[rows];
-    }
+    codes = Bytes.atLeast(codes, rows);
     return codes;
   }
 

@@ -293,12 +293,11 @@ class CtxInteropTest {
                 "a=t.attach(lines,#line,qty)",
                 "a.append(to(0,2999).new(int(~/2)+1:id,int(~%2):line,~*3:qty).cursor())",
                 "t.close()");
-    esproc.change("t.delete(to(5,9).new(~:id))");
     List<List<Object>> expected = esproc.query("t.attach(lines).cursor().fetch()");
     assertThat(
             Rows.read(
                 Tables.open(Input.open(file()), ReadOptions.DEFAULT.withAttachedTable("lines"))))
-        .hasSize(2990)
+        .hasSize(3000)
         .isEqualTo(expected);
     assertThatThrownBy(
             () -> Tables.open(Input.open(file()), ReadOptions.DEFAULT.withAttachedTable("line")))

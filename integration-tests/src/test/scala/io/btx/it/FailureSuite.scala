@@ -1,0 +1,193 @@
+package io.btx.it
+
+import java.io.File
+import java.nio.file.{Files, Paths}
+import java.util.{Locale, UUID}
+import java.util.concurrent.{CompletableFuture, LinkedBlockingQueue, TimeUnit}
+
+import scala.collection.JavaConverters._
+import scala.util.Try
+
+import io.btx.format.Tables
+import io.btx.format.testing.Rows
+import io.btx.spark.write.SafeCommitProtocol
+import org.apache.commons.io.FileUtils
+import org.apache.hadoop.conf.Configuration
+import org.apache.hadoop.fs.Path
+import org.apache.hadoop.mapreduce.{Job, TaskAttemptID, TaskType}
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl
+import org.apache.spark.TaskContext
+import org.apache.spark.internal.io.FileNameSpec
+import org.apache.spark.sql.DataFrame
+import org.apache.spark.sql.functions.{col, udf}
+
+/** Whatever fails, a table holds exactly its old rows or exactly its new ones, and nothing leaks. */
+class FailureSuite extends SparkSuite {
+  override def beforeAll(): Unit = {
+    super.beforeAll()
+    spark.sparkContext.hadoopConfiguration.set("fs.faulty.impl", classOf[FaultyFileSystem].getName)
+    formats.foreach(format => spark.conf.set(s"spark.sql.catalog.lake_$format", "io.btx.spark.PathCatalog"))
+    formats.foreach(format => spark.conf.set(s"spark.sql.catalog.lake_$format.format", format))
+  }
+
+  private def ids(from: Int, to: Int): DataFrame = spark.range(from, to, 1, 2).selectExpr("id", "int(id % 2) AS part")
+
+  /** What any reader would see, without going through Spark. */
+  private def visible(path: String): Seq[Long] = {
+    val root = Paths.get(path)
+    val files = if (Files.isRegularFile(root)) Seq(root) else dataFiles(path).filterNot(file => root.relativize(file).toString.matches("(.*/)?[_.].*"))
+    files.flatMap(file => Rows.read(Tables.open(file)).asScala.map(_.get(0).asInstanceOf[Number].longValue)).sorted
+  }
+
+  private def assertNoLeaks(clue: Any): Unit = {
+    // A failed job returns while its other tasks are still being killed.
+    val deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30)
+    def spools = Option(new File("/proc/self/fd").listFiles()).toSeq.flatten.flatMap(fd => Try(Files.readSymbolicLink(fd.toPath).toString).toOption).filter(_.contains(".spool"))
+    while ((FaultyFileSystem.openStreams.get != 0 || spools.nonEmpty) && System.nanoTime() < deadline) Thread.sleep(20)
+    assert(FaultyFileSystem.openStreams.get == 0 && spools.isEmpty, clue)
+  }
+
+  /** Commits do not depend on the format, so the formats take turns. */
+  private def eachOperationFails(name: String, after: Seq[Long], prepare: (String, String) => Unit = (format, path) => ids(0, 4).coalesce(1).write.format(format).partitionBy("part").save(path))(
+      write: (String, String) => Unit): Unit = test(s"each file operation fails in turn: $name") {
+    val templates = formats.map { format => val path = freshPath(s"t.$format"); prepare(format, path); new File(path) }
+    var (n, failures, reached) = (0, 0, true)
+    while (reached) {
+      n += 1
+      val (format, template) = (formats(n % 2), templates(n % 2))
+      val path = freshPath(s"t.$format")
+      FileUtils.copyDirectory(template.getParentFile, new File(path).getParentFile)
+      var outcome = Try(())
+      reached = FaultyFileSystem.failing(n) { outcome = Try(write(format, s"faulty://$path")) }
+      assertNoLeaks(s"operation $n")
+      // A failure after the commit, such as in refreshing a listing, leaves the new rows.
+      val allowed = if (outcome.isSuccess) Seq(after) else Seq(0L until 4L, after)
+      assert(allowed.contains(visible(path)), s"operation $n: $outcome")
+      if (outcome.isFailure) failures += 1
+    }
+    assert(n > 15 && failures > 5)
+  }
+
+  eachOperationFails("overwrite", 10L until 14L)((format, path) => ids(10, 14).write.format(format).mode("overwrite").save(path))
+
+  eachOperationFails("append", 0L until 6L)((format, path) => ids(4, 6).write.format(format).mode("append").partitionBy("part").save(path))
+
+  eachOperationFails("dynamic overwrite by writeTo", Seq(0L, 2L, 11L))((format, path) => ids(11, 12).writeTo(s"lake_$format.`$path`").overwritePartitions())
+
+  eachOperationFails("dynamic INSERT OVERWRITE", Seq(0L, 2L, 11L)) { (format, path) =>
+    val table = s"faulty_${UUID.randomUUID().toString.take(8)}"
+    withConf("spark.sql.sources.partitionOverwriteMode" -> "dynamic") {
+      spark.sql(s"CREATE TABLE $table (id long, part int) USING $format PARTITIONED BY (part) LOCATION '$path'")
+      spark.sql(s"INSERT OVERWRITE $table VALUES (11, 1)")
+    }
+  }
+
+  eachOperationFails("a single file", 10L until 14L, (format, path) => ids(0, 4).write.format(format).option("singleFile", true).save(path)) { (format, path) =>
+    ids(10, 14).write.format(format).option("singleFile", true).mode("overwrite").save(path)
+  }
+
+  testEach("a read that fails at any operation gives all rows or an error, and closes its streams") { format =>
+    val path = freshPath()
+    spark.range(0, 40000, 1, 1).write.format(format).save(path)
+    val attempts = Iterator.from(1).takeWhile { n =>
+      val reached = FaultyFileSystem.failing(n)(Try(spark.read.format(format).load(s"faulty://$path").selectExpr("sum(id)").first().getLong(0)).foreach(sum => assert(sum == 799980000L)))
+      assertNoLeaks(s"operation $n")
+      reached
+    }
+    assert(attempts.size > 5)
+    spark.read.format(format).option("pushdown", false).load(s"faulty://$path").limit(1).collect()
+    assertNoLeaks("a scan that ends early")
+  }
+
+  /** Rows that fill the spool's memory, after which each task's first attempt waits to be killed. */
+  private def stalling: DataFrame = {
+    FailureSuite.stalled.clear()
+    val stall = udf { (id: Long) =>
+      if (id % 100000 == 99999 && TaskContext.get().attemptNumber() == 0) {
+        FailureSuite.stalled.put(TaskContext.get().taskAttemptId())
+        Thread.sleep(60000)
+      }
+      id
+    }
+    spark.range(0, 100000, 1, 1).select(stall(col("id")).as("id")).selectExpr("id", "concat(sha2(string(id), 512), sha2(string(-id), 256)) AS filler")
+  }
+
+  testEach("a killed task is retried, and a cancelled job changes nothing") { format =>
+    val path = freshPath()
+    def start() = {
+      val frame = stalling
+      CompletableFuture.supplyAsync[Try[Unit]] { () =>
+        spark.sparkContext.setJobGroup("stalling", "a write to stop", interruptOnCancel = true)
+        Try(frame.write.format(format).mode("overwrite").save(s"faulty://$path"))
+      }
+    }
+    ids(0, 4).write.format(format).save(path)
+    val cancelled = start()
+    FailureSuite.stalled.take()
+    spark.sparkContext.cancelJobGroup("stalling")
+    assert(cancelled.get.isFailure)
+    assertNoLeaks("cancelled")
+    assert(visible(path) == (0L until 4L))
+    val retried = start()
+    spark.sparkContext.killTaskAttempt(FailureSuite.stalled.take())
+    retried.get.get
+    assertNoLeaks("killed")
+    assert(visible(path) == (0L until 100000L))
+  }
+
+  test("of a task and its speculative twin, only the one that commits is seen") {
+    val path = freshPath()
+    val delegate = spark.sessionState.conf.fileCommitProtocolClass
+    // Spark never speculates on a single host, so one task plays both attempts.
+    spark.sparkContext.parallelize(Seq(1), 1).foreach(_ => FailureSuite.raceTwins(path, delegate))
+    assert(dataFiles(path).map(file => new String(Files.readAllBytes(file), "UTF-8")) == Seq("attempt 1"))
+  }
+
+  testEach("saveAsTable in overwrite mode keeps the old table if it fails") { format =>
+    def overwrite(frame: DataFrame) = frame.write.format(format).mode("overwrite").partitionBy("part").saveAsTable("replaced")
+    overwrite(ids(0, 4))
+    val location = new File(spark.sessionState.catalog.getTableMetadata(org.apache.spark.sql.catalyst.TableIdentifier("replaced")).location)
+    def setAside = location.getParentFile.list().filter(_.startsWith("_replaced")).toSeq
+    try {
+      assertFails("boom")(overwrite(ids(0, 4).selectExpr("if(id = 3, raise_error('boom'), id) AS id", "part")))
+      assertSameRows(spark.table("replaced"), ids(0, 4))
+      // Spark does not see that a path is the table's own.
+      failure(overwrite(spark.read.format(format).load(location.toString)))
+      assertSameRows(spark.table("replaced").where("part = 1"), ids(0, 4).where("part = 1"))
+      overwrite(ids(10, 14))
+      assertSameRows(spark.table("replaced"), ids(10, 14))
+    } finally spark.sql("DROP TABLE IF EXISTS replaced")
+    assert(setAside.isEmpty && !location.exists)
+  }
+
+  testEach("a Turkish locale, and a Chinese path") { format =>
+    val path = freshPath(if (System.getProperty("sun.jnu.encoding") == "UTF-8") "销售 100%#" else "sales 100%#")
+    val before = Locale.getDefault
+    Locale.setDefault(Locale.forLanguageTag("tr-TR"))
+    try {
+      spark.range(3).toDF("TITLE_ID").write.format(format).option("KEY", "title_id").option("SINGLEFILE", "TRUE").save(path)
+      assert(rows(spark.read.format(format).schema("title_id long").load(path)) == Seq("(0)", "(1)", "(2)"))
+    } finally Locale.setDefault(before)
+  }
+}
+
+object FailureSuite {
+  private val stalled = new LinkedBlockingQueue[Long]
+
+  private def raceTwins(path: String, delegate: String): Unit = {
+    val job = Job.getInstance(new Configuration)
+    FileOutputFormat.setOutputPath(job, new Path(path))
+    def protocol() = new SafeCommitProtocol("job", path, new SafeCommitProtocol.Settings(delegate, true))
+    val driver = protocol()
+    driver.setupJob(job)
+    val Seq((loser, slow), (winner, fast)) = (0 to 1).map { attempt =>
+      val (executor, task) = (protocol(), new TaskAttemptContextImpl(job.getConfiguration, new TaskAttemptID("1", 0, TaskType.MAP, 0, attempt)))
+      executor.setupTask(task)
+      FileUtils.write(new File(new Path(executor.newTaskTempFile(task, None, FileNameSpec("", ".btx"))).toUri.getPath), s"attempt $attempt", "UTF-8")
+      (executor, task)
+    }
+    driver.commitJob(job, List(winner.commitTask(fast)))
+    loser.abortTask(slow)
+  }
+}
