@@ -52,7 +52,9 @@ final class Summary {
                 report.format(),
                 sizeOf(report.output()),
                 seconds));
-    report.renames().forEach(rename -> lines.add("Renamed: " + rename));
+    if (!report.renames().isEmpty()) {
+      lines.add("Renamed: " + String.join(", ", report.renames()));
+    }
     if (report.rejects() > 0) {
       lines.add(
           "Rejected: "

@@ -1,5 +1,11 @@
 package io.btx.spark.convert;
 
+import java.util.concurrent.atomic.AtomicLong;
+import io.btx.spark.fs.HadoopInput;
+import io.btx.spark.read.Parallel;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.table.TableFile;
+import io.btx.format.Tables;
 import static java.util.Objects.requireNonNull;
 
 import io.btx.format.type.Field;
@@ -282,11 +288,10 @@ final class ConversionJob {
   }
 
   /**
-   * Proves through the connector that every row arrived, and lists columns as a reader gets them.
-   */
+   * Checks that every row arrived, and lists columns and first rows as the connector gives them. */
   private List<List<@Nullable String>> readBack(Listing written) throws IOException {
     Dataset<Row> table = Frames.read(spark, written, target.format(), readOptions(), List.of());
-    long found = table.count();
+    long found = target.format() == Format.PARQUET ? table.count() : rowsInHeaders(written);
     if (found != rows) {
       throw new IOException(
           "The output has "
@@ -307,7 +312,18 @@ final class ConversionJob {
                 + " unless spark.sql.sources.partitionColumnTypeInference.enabled is false");
       }
     }
-    return Frames.firstRows(table, SHOWN_ROWS);
+    // Spark may read the files in any order, and these are to be the input's first rows.
+    return Frames.firstRows(Frames.reader(spark, written, target.format(), readOptions()).schema(table.schema())
+        .load(written.files().get(0).getPath().toString()), SHOWN_ROWS);
+  }
+
+  /** A count by Spark SQL would read the same, after a second of planning and compiling. */
+  private long rowsInHeaders(Listing written) throws IOException {
+    return Parallel.onDriver(written.files(), conf, (file, fileConf) -> {
+      try (TableFile table = Tables.open(HadoopInput.open(file.getPath(), fileConf, new AtomicLong()), ReadOptions.DEFAULT)) {
+        return table.rows();
+      }
+    }).stream().mapToLong(Long::longValue).sum();
   }
 
   /** Spark types a folder's value anew on each read, and would drop zeros or digits. */

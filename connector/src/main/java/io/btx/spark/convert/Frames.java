@@ -45,13 +45,7 @@ final class Frames {
     return names.get(index);
   }
 
-  /** Reads these very files. The keys in {@code asText} keep the spelling of their folders. */
-  static Dataset<Row> read(
-      SparkSession spark,
-      Listing listing,
-      Format format,
-      Map<String, String> options,
-      List<String> asText) {
+  static DataFrameReader reader(SparkSession spark, Listing listing, Format format, Map<String, String> options) {
     DataFrameReader reader =
         spark
             .read()
@@ -60,9 +54,12 @@ final class Frames {
             .option("mergeSchema", true)
             // Spark's own switch for paths that are already resolved, and so are no globs.
             .option("__globPaths__", false);
-    if (!listing.partitionKeys().isEmpty()) {
-      reader.option("basePath", listing.base().toString());
-    }
+    return listing.partitionKeys().isEmpty() ? reader : reader.option("basePath", listing.base().toString());
+  }
+
+  /** Reads these very files. The keys in {@code asText} keep the spelling of their folders. */
+  static Dataset<Row> read(SparkSession spark, Listing listing, Format format, Map<String, String> options, List<String> asText) {
+    DataFrameReader reader = reader(spark, listing, format, options);
     String[] paths =
         listing.files().stream().map(file -> file.getPath().toString()).toArray(String[]::new);
     Dataset<Row> rows = reader.load(paths);

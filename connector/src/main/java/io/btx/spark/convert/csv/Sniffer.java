@@ -166,15 +166,13 @@ final class Sniffer {
     }
     int mostFilled = 0;
     int mostFields = 0;
-    for (int i = 1; i < lines.size(); i++) {
+    for (int i = 1; i < Math.min(lines.size(), RECORDS / 2); i++) {
       Line above = lines.get(i - 1);
       Line line = lines.get(i);
       mostFilled = Math.max(mostFilled, above.filled);
       mostFields = Math.max(mostFields, above.fields);
       List<Line> below = lines.subList(i + 1, lines.size());
-      if (i > 1 && above.filled > 1 && spans(above, lines.subList(i, lines.size()))) {
-        break;
-      } else if (line.filled <= mostFilled || line.flawed || !spans(line, below)) {
+      if (line.filled <= mostFilled || line.flawed || !spans(line, below)) {
         continue;
       }
       boolean apart = line.number > above.next;
