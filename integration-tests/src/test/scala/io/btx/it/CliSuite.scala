@@ -42,7 +42,7 @@ class CliSuite extends SparkSuite with ConvertFixture {
     assert(btx("verify", file).out.contains("500 rows, every value read, checksums match"))
 
     val bytes = Files.readAllBytes(Paths.get(file))
-    val inText = new String(bytes, "ISO-8859-1").lastIndexOf("499")
+    val inText = new String(bytes, "ISO-8859-1").lastIndexOf("[31m")
     Files.write(Paths.get(file), bytes.updated(inText, '5'.toByte))
     val damaged = btx("verify", file)
     assert(damaged.status == 1 && damaged.out.contains("BAD") && damaged.out.contains("offset"), damaged)

@@ -26,6 +26,7 @@ class ConvertSafetySuite extends SparkSuite with ConvertFixture {
     assertRefused(2, "holds IN")("convert", s"$in/sub", in, "--overwrite")
     assertRefused(2, "--overwrite")("convert", in, other)
     assertRefused(2, "thesis.txt")("convert", in, other, "--overwrite")
+    assertRefused(2, ".git")("convert", in, lake(".git/HEAD" -> "mine"), "--overwrite")
     assert(everything(in) == Seq("/sub", "/sub/a.csv") && everything(other) == Seq("/thesis.txt"))
   }
 

@@ -15,7 +15,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   private final boolean terminal;
   private final LongSupplier nanoClock;
   private String step = "";
-  private long lastDone;
+  private long lastTotal;
   private long stepStart;
   private long lastLine;
   private boolean closed;
@@ -29,12 +29,12 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   @Override
   public synchronized void update(String current, long done, long total) {
     long now = nanoClock.getAsLong();
-    boolean begins = !current.equals(step) || done < lastDone;
+    boolean begins = !current.equals(step) || total != lastTotal;
     if (begins) {
       step = current;
       stepStart = now;
     }
-    lastDone = done;
+    lastTotal = total;
     if (closed || !(terminal || begins || now - lastLine >= LINE_NANOS)) {
       return;
     }

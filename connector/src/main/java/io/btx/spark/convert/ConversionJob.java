@@ -1,5 +1,6 @@
 package io.btx.spark.convert;
 
+import io.btx.format.table.WriteOptions;
 import java.util.concurrent.atomic.AtomicLong;
 import io.btx.spark.fs.HadoopInput;
 import io.btx.spark.read.Parallel;
@@ -75,7 +76,10 @@ final class ConversionJob {
     tableOptions =
         new TableOptions(
             target.format() == Format.PARQUET ? readOptions() : settings.writeOptions, spark);
-    tableOptions.writeOptions(List.of());
+    if (tableOptions.writeOptions(List.of()).compression() != WriteOptions.Compression.NONE
+        && target.format() == Format.BTX && settings.writeOptions.containsKey(Setting.COMPRESSION.key())) {
+      throw new IllegalArgumentException("A btx has no compression. Leave out --compression, or give --format ctx");
+    }
     notes.addAll(source.notes());
     partitionBy =
         !settings.partitionBy.isEmpty() || target.single()
@@ -279,8 +283,7 @@ final class ConversionJob {
         new Meter(
             spark,
             settings.progress,
-            settings.key.isEmpty() ? "Writing" : "Sorting and writing",
-            0);
+            settings.key.isEmpty() ? "Writing" : "Sorting and writing", 0, 0);
     try (meter) {
       // Without rows there are no folders, and so no file would hold the schema.
       Frames.write(table, settings, target, rows == 0 ? List.of() : partitionBy, staging.table());

@@ -40,7 +40,7 @@ final class CsvJob {
   private final SparkSession spark;
   private final Configuration conf;
   private final CsvOptions options;
-  private int passes;
+  
 
   CsvJob(Conversion settings, SparkSession spark, Configuration conf) {
     this.settings = settings;
@@ -79,19 +79,10 @@ final class CsvJob {
     }
     files.sort(Comparator.comparing(CsvFile::folder));
     CsvLake.Runner runner =
-        parts -> {
-          String step =
-              ++passes == 1 ? "Converting" : "Converting again with what later rows showed";
-          try (Meter meter =
-              new Meter(
-                  spark, settings.progress, step, parts.stream().mapToLong(Part::bytes).sum())) {
-            return Parallel.asJob(
-                spark,
-                parts,
-                conf,
-                Part.class,
-                PartResult.class,
-                new PartWriter(options, tableOptions, format, work, meter.counter));
+        (parts, pass) -> {
+      String step = pass.again() ? "Converting again with what later rows showed" : "Converting";
+      try (Meter meter = new Meter(spark, settings.progress, step, pass.bytesDone(), pass.bytesInAll())) {
+        return Parallel.asJob(spark, parts, conf, Part.class, PartResult.class, new PartWriter(options, tableOptions, format, work, meter.counter, parts.size() < tasks()));
           }
         };
     long mostBytes =

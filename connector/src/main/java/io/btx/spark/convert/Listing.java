@@ -65,7 +65,7 @@ record Listing(List<Path> roots, Path base, List<FileStatus> files) {
     }
   }
 
-  private static boolean isHidden(Path path) {
+  static boolean isHidden(Path path) {
     String name = path.getName();
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }

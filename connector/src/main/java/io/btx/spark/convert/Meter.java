@@ -33,14 +33,14 @@ final class Meter implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
   @SuppressWarnings("FutureReturnValueIgnored") // A listener that fails only hears no more.
-  Meter(SparkSession spark, Progress listener, String step, long total) {
+  Meter(SparkSession spark, Progress listener, String step, long before, long total) {
     LongAccumulator finished = spark.sparkContext().longAccumulator();
     AtomicLong running = new AtomicLong();
     counter = new Counter(finished);
     RUNNING.put(finished.id(), running);
     timer.scheduleWithFixedDelay(
         () ->
-            listener.update(step, Math.min(total, Math.max(running.get(), finished.sum())), total),
+            listener.update(step, Math.min(total, before + Math.max(running.get(), finished.sum())), total),
         0,
         PERIOD_MILLIS,
         TimeUnit.MILLISECONDS);

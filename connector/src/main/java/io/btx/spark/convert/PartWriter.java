@@ -31,14 +31,20 @@ final class PartWriter implements Parallel.Work<Part, PartResult> {
   private final Format format;
   private final @Nullable String folder;
   private final Meter.Counter counter;
+  private final boolean spareCores;
 
-  /** Without a folder, nothing is written. */
+  /**
+   * Without a folder, nothing is written.
+   *
+   * @param spareCores whether there are fewer parts than cores, so that a task may use two
+   */
   PartWriter(
       CsvOptions csvOptions,
       TableOptions tableOptions,
       Format format,
       @Nullable Path folder,
-      Meter.Counter counter) {
+      Meter.Counter counter, boolean spareCores) {
+    this.spareCores = spareCores;
     this.csvOptions = csvOptions;
     this.tableOptions = tableOptions;
     this.format = format;
@@ -66,8 +72,11 @@ final class PartWriter implements Parallel.Work<Part, PartResult> {
             .writeOptions(part.schema().names())
             .withSpoolDirectory(WriterFactory.spoolDirectory());
     try (TableWriter writer = format.core().create(part.schema(), options);
-        Rejects.Spill rejects = new Rejects.Spill(fs, file)) {
-      PartResult result = part.read(storage, csvOptions, sinkOf(writer, rejects));
+        Rejects.Spill rejects = new Rejects.Spill(fs, file);
+        WriterSink sink = new WriterSink(writer, rejects, spareCores)) {
+      PartResult result = part.read(storage, csvOptions, sink);
+      sink.drain();
+      TaskContext.get().killTaskIfInterrupted();
       if (result.complete()) {
         try (OutputStream out = fs.create(file, false)) {
           writer.finish(out);
@@ -77,27 +86,5 @@ final class PartWriter implements Parallel.Work<Part, PartResult> {
     }
   }
 
-  private static Part.Sink sinkOf(TableWriter writer, Rejects.Spill rejects) {
-    return new Part.Sink() {
-      @Override
-      public int batchRows() {
-        return writer.segmentRows();
-      }
-
-      @Override
-      public long batchBytes() {
-        return writer.segmentBytes();
-      }
-
-      @Override
-      public void accept(Vector[] batch) throws IOException {
-        writer.writeBatch(batch);
-      }
-
-      @Override
-      public void reject(int piece, Fault fault) throws IOException {
-        rejects.add(piece, fault);
-      }
-    };
-  }
+  
 }

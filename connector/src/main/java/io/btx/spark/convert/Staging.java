@@ -1,5 +1,6 @@
 package io.btx.spark.convert;
 
+import java.util.Set;
 import io.btx.spark.fs.FileSystems;
 import io.btx.spark.write.OldFiles;
 import io.btx.spark.write.SingleFile;
@@ -25,6 +26,9 @@ final class Staging implements Closeable {
   private static final int HOOK_PRIORITY = FileSystem.SHUTDOWN_HOOK_PRIORITY + 10;
 
   private static final int ATTEMPTS = 3;
+
+  /** Elsewhere a folder's rename may stop halfway, so files are moved singly and can be taken back. */
+  private static final Set<String> ATOMIC_RENAMES = Set.of("file", "hdfs", "viewfs");
 
   final String id = UUID.randomUUID().toString();
 
@@ -114,7 +118,7 @@ final class Staging implements Closeable {
     if (single != null) {
       move(written.files().get(0).getPath(), new Path(root, "part." + target.format().shortName()));
       single.publish(target.format().core());
-    } else if (!targetExisted && !fs.exists(target.path())) {
+    } else if (!targetExisted && ATOMIC_RENAMES.contains(fs.getUri().getScheme()) && !fs.exists(target.path())) {
       move(table(), target.path());
     } else {
       if (replace) {

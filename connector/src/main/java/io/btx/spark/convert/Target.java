@@ -47,6 +47,9 @@ record Target(Path path, Format format, boolean single, Listing old) {
     Listing old = exists ? Listing.of(path, conf) : new Listing(List.of(), path, List.of());
     old =
         old.with(old.files().stream().filter(file -> !Format.isSideFile(file.getPath())).toList());
+    if (exists && !single && settings.mode != Mode.CREATE) {
+      requireNoOtherOwner(fs, path);
+    }
     Format present = checkOld(settings, path, old, single);
     Format format =
         Stream.of(settings.format, byName, present)
@@ -90,6 +93,16 @@ record Target(Path path, Format format, boolean single, Listing old) {
       }
     }
     return settings.mode == Mode.APPEND ? Format.ofExtension(old.files().get(0).getPath()) : null;
+  }
+
+  /** A hidden folder such as .git or _delta_log shows that the place belongs to something else. */
+  private static void requireNoOtherOwner(FileSystem fs, Path path) throws IOException {
+    for (FileStatus entry : fs.listStatus(path, Listing::isHidden)) {
+      String name = entry.getPath().getName();
+      if (entry.isDirectory() && !name.matches("_temporary|__magic.*|\\.spark-staging.*")) {
+        throw refusal(path, "holds " + name + ", which is no part of a plain table. Move it, or choose another path");
+      }
+    }
   }
 
   private static IllegalArgumentException refusal(Path path, String problem) {

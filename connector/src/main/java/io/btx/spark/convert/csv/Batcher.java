@@ -6,7 +6,7 @@ import java.io.IOException;
 
 /** The vectors that the pieces of a part fill, and hand to the sink whenever they are full. */
 final class Batcher {
-  final Vector[] vectors;
+  Vector[] vectors;
 
   private final Part.Sink sink;
   private int rows;
@@ -58,7 +58,7 @@ final class Batcher {
 
   void flush() throws IOException {
     if (rows > 0 && !abandoned) {
-      sink.accept(vectors);
+      vectors = sink.accept(vectors);
     }
     for (Vector vector : vectors) {
       vector.reset(0);

@@ -42,7 +42,7 @@ final class Cell {
     while (start < end && (text[end - 1] == ' ' || text[end - 1] == '\t')) {
       end--;
     }
-    return of(start, end);
+    return of(start, end) | (cell & ESCAPED);
   }
 
   static String string(byte[] text, long cell) {

@@ -56,8 +56,7 @@ public final class CsvBytes {
     }
     // Rows cannot be taken back from a listener, so the types are settled before any is delivered.
     List<Part> tried = new ArrayList<>();
-    CsvLake.Runner runner =
-        parts -> {
+    CsvLake.Runner runner = (parts, pass) -> {
           List<PartResult> results = new ArrayList<>();
           for (Part part : parts) {
             results.add(
@@ -90,7 +89,7 @@ public final class CsvBytes {
       }
 
       @Override
-      public void accept(Vector[] batch) {
+      public Vector[] accept(Vector[] batch) {
         for (int row = 0; row < batch[0].size(); row++) {
           List<@Nullable Object> values = new ArrayList<>();
           for (Vector column : batch) {
@@ -98,6 +97,7 @@ public final class CsvBytes {
           }
           listener.row(values);
         }
+        return batch;
       }
 
       @Override

@@ -24,11 +24,19 @@ import org.jspecify.annotations.Nullable;
 public final class CsvLake {
   private static final int SAMPLED_FILES = 32;
   private static final int SAMPLED_LINES = 8192;
+  private static final int WAVE_GROWTH = 3;
 
   /** Reads parts, perhaps on other machines, and returns their results in order. */
   public interface Runner {
-    List<PartResult> run(List<Part> parts) throws IOException;
+    List<PartResult> run(List<Part> parts, Pass pass) throws IOException;
   }
+
+  /**
+   * Where some parts stand in the whole job.
+   *
+   * @param again whether they were read before
+   */
+  public record Pass(boolean again, long bytesDone, long bytesInAll) {}
 
   /** A piece's file, and the lines of that file before it. */
   public record Origin(CsvFile file, long linesBefore) {}
@@ -44,11 +52,13 @@ public final class CsvLake {
       List<String> renames,
       List<String> notes) {}
 
+  private static final PartResult UNREAD = new PartResult(List.of(), false, "");
+
   private static final class Slot {
     final List<Cut> cuts;
     final List<Origin> origins = new ArrayList<>();
     @Nullable Part lastRead;
-    PartResult result = new PartResult(List.of(), false, "");
+    PartResult result = UNREAD;
 
     Slot(List<Cut> cuts) {
       this.cuts = cuts;
@@ -69,7 +79,9 @@ public final class CsvLake {
         }
 
         @Override
-        public void accept(Vector[] batch) {}
+        public Vector[] accept(Vector[] batch) {
+  return batch;
+}
 
         @Override
         public void reject(int piece, Fault fault) {}
@@ -130,21 +142,47 @@ public final class CsvLake {
             Packing.of(files, layouts, tasks, leastBytes, mostBytes).stream()
                 .map(Slot::new)
                 .toList());
-    while (true) {
+    long allBytes = files.stream().mapToLong(CsvFile::length).sum();
+    // Each wave is read under all that the waves before it showed, so a surprise wastes few parts.
+    for (long wave = tasks; ; wave = Math.min(Integer.MAX_VALUE, wave * WAVE_GROWTH)) {
       slots.removeIf(slot -> slot.cuts.isEmpty());
-      List<Slot> stale =
-          slots.stream().filter(slot -> !partOf(slot.cuts).equals(slot.lastRead)).toList();
+      List<Slot> unread = slots.stream().filter(slot -> slot.lastRead == null).toList();
+      List<Slot> stale = unread.isEmpty() ? slots.stream().filter(this::isStale).toList()
+          : unread.stream().limit(wave).toList();
       if (stale.isEmpty()) {
         return outcome(slots);
       }
       List<Part> parts = stale.stream().map(slot -> partOf(slot.cuts)).toList();
-      List<PartResult> results = runner.run(parts);
+      List<PartResult> results = runner.run(parts,
+          unread.isEmpty() ? new Pass(true, 0, bytesOf(stale)) : new Pass(false, allBytes - bytesOf(unread), allBytes));
       for (int i = 0; i < parts.size(); i++) {
         stale.get(i).lastRead = parts.get(i);
         stale.get(i).result = results.get(i);
       }
       learn(slots);
     }
+  }
+
+  /** A change of convention is harmless to a piece whose cells read the same under both. */
+  private boolean isStale(Slot slot) {
+    Part read = requireNonNull(slot.lastRead);
+    if (!slot.result.complete() || !read.schema().equals(inference.schema)) {
+      return !partOf(slot.cuts).equals(read);
+    }
+    for (int i = 0; i < slot.cuts.size(); i++) {
+      List<Reading> now = inference.readings(slot.cuts.get(i).file);
+      for (int field = 0; field < now.size(); field++) {
+        if (now.get(field).second() != read.pieces().get(i).readings().get(field).second()
+            && slot.result.pieces().get(i).evidence().get(field).dependsOnWay(Reading.waysOf(now.get(field).type()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static long bytesOf(List<Slot> slots) {
+    return slots.stream().flatMap(slot -> slot.cuts.stream()).mapToLong(cut -> cut.end - cut.start).sum();
   }
 
   /** The starts of some files spread over the lake, and of the first with each column. */
@@ -245,10 +283,12 @@ public final class CsvLake {
                 .findFirst()
                 .orElseThrow()
                 .end;
-    slots.forEach(
-        slot ->
-            slot.cuts.removeIf(
-                next -> next.file == cut.file && next.start > cut.start && next.end <= end));
+    for (Slot slot : slots) {
+      if (slot.cuts.removeIf(next -> next.file == cut.file && next.start > cut.start && next.end <= end) || slot.cuts.contains(cut)) {
+        slot.lastRead = null;
+        slot.result = UNREAD;
+      }
+    }
     cut.end = end;
     cut.moved = true;
   }

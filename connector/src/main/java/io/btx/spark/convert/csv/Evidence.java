@@ -66,6 +66,11 @@ final class Evidence implements Serializable {
     return (~ruledOut & ways) != 0;
   }
 
+  /** Whether the two ways of a family read some cell differently. */
+  boolean dependsOnWay(int family) {
+    return has(family == TIME ? ORDER_MATTERS : family == NUMBER ? POINT_SEEN | COMMA_SEEN : 0);
+  }
+
   void addDigits(int mark, int before, int after) {
     integerDigits[mark] = Math.max(integerDigits[mark], before);
     scale[mark] = Math.max(scale[mark], after);

@@ -17,11 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The table's types, and how to read each file, given the evidence so far. */
 final class Inference {
-  /** Examples, as messages quote them, that a person would take for a number or a date. */
-  private static final Pattern NEAR_VALUE =
-      Pattern.compile(
-          "\"([-(]?\\p{Sc} ?[-\\d.,]+\\)?|\\([\\d.,]+\\)|-?\\d[\\d.,]* ?([-%\\p{Sc}]|"
-              + " \\p{L}{1,3})|\\d{1,4}([-/.])\\w{1,3}\\3\\d{2,4}([ T].*)?)\"");
+  // Examples, as messages quote them, that a person would take for a number or a date.
+  private static final Pattern NEAR_NUMBER = Pattern.compile("\"([-(]?\\p{Sc} ?[-\\d.,]+\\)?|\\([\\d.,]+\\)|-?\\d[\\d.,]* ?([-%\\p{Sc}]| \\p{L}{1,3}))\"");
+  private static final Pattern NEAR_DATE = Pattern.compile("\"\\d{1,4}([-/.])\\w{1,3}\\1\\d{2,4}([ T].*)?\"");
 
   final List<TypeChoice> choices = new ArrayList<>();
   final Schema schema;
@@ -126,7 +124,7 @@ final class Inference {
     for (int i = 0; i < ways.length; i++) {
       int[] place = column.places.get(i);
       ways[i] = wayOf(place, family, provenByDelimiter.getOrDefault(kinship(place, family), 0));
-      if (ways[i] == 0 && doubt == null && dependsOnWay(at(place), family)) {
+      if (ways[i] == 0 && doubt == null && at(place).dependsOnWay(family)) {
         doubt =
             example(place)
                 + (family == Evidence.TIME
@@ -150,7 +148,7 @@ final class Inference {
               ? objection
               : new CsvException("Cannot convert column `" + column.name + "`: " + doubt + ".");
     } else if (!all.has(Evidence.VALUE)) {
-      choice = TypeChoice.text(column.name, "no values", false);
+      choice = TypeChoice.text(column.name, "no values", column.places.isEmpty());
     } else if (doubt != null) {
       choice = TypeChoice.text(column.name, doubt, true);
     } else if (family == Evidence.TIME) {
@@ -189,11 +187,7 @@ final class Inference {
     return family == Evidence.NUMBER ? layouts.get(place[0]).delimiter() : 0;
   }
 
-  private static boolean dependsOnWay(Evidence cells, int family) {
-    return family == Evidence.TIME
-        ? cells.has(Evidence.ORDER_MATTERS)
-        : family == Evidence.NUMBER && cells.has(Evidence.POINT_SEEN | Evidence.COMMA_SEEN);
-  }
+  
 
   /** By its own cells, the user's word, the file's other columns, or other files; else 0. */
   private int wayOf(int[] place, int family, int provenElsewhere) {
@@ -229,11 +223,10 @@ final class Inference {
     String value = requireNonNull(all.example);
     if (value.matches("\"(0\\d|\\+\\d)[\\d ]*\"")) {
       return TypeChoice.text(column.name, example + " would lose its leading zero or plus", false);
-    } else if (NEAR_VALUE.matcher(value).matches()) {
-      return TypeChoice.text(
-          column.name,
-          example + " is no plain number or certain date; see --date-format and --null",
-          true);
+    } else if (NEAR_NUMBER.matcher(value).matches()) {
+      return TypeChoice.text(column.name, example + " is no plain number, for its unit or sign", true);
+    } else if (NEAR_DATE.matcher(value).matches()) {
+      return TypeChoice.text(column.name, example + " is no certain date or time; see --date-format, --time-zone and --null", true);
     }
     return all.typed >= all.untyped
         ? TypeChoice.text(

@@ -30,17 +30,14 @@ public record Part(Schema schema, String folder, List<Piece> pieces) implements 
     /** Roughly the most bytes in a batch. */
     long batchBytes();
 
-    /** The vectors are reused after the call. */
-    void accept(Vector[] batch) throws IOException;
+    /** Returns the vectors to fill next: these, if it is done with them, or others like them. */
+    Vector[] accept(Vector[] batch) throws IOException;
 
     /** The fault's line counts from the start of the part's piece with this number. */
     void reject(int piece, Fault fault) throws IOException;
   }
 
-  /** The input bytes that the part covers. */
-  public long bytes() {
-    return pieces.stream().mapToLong(piece -> piece.end - piece.start).sum();
-  }
+  
 
   /** Reads the pieces in order, up to the first that fails. */
   public PartResult read(Storage storage, CsvOptions options, Sink sink) throws IOException {

@@ -1,5 +1,6 @@
 package io.btx.spark.convert.csv;
 
+import io.btx.format.io.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.btx.format.type.Limits;
@@ -19,6 +20,8 @@ final class Sniffer {
   /** In order of preference: a comma may also be a decimal mark. */
   private static final String DELIMITERS = "\t;,|";
 
+  private static final int ZIP_MAGIC = 0x504B0304;
+  private static final int GZIP_MAGIC = 0x1F8B;
   private static final int RECORDS = 60;
   private static final int JUDGED_FIELDS = 200;
   private static final Pattern SEP_LINE = Pattern.compile("\"?sep=([ -~\t])\"?[\r\n]");
@@ -30,7 +33,8 @@ final class Sniffer {
    * @param filled how many cells have text
    * @param reach the number of cells up to the last of those
    * @param values which of the first cells look like numbers or dates
-   * @param spaced whether each delimiter has a space after it
+   * @param spaced whether each delimiter has a space or a quote after it
+   * @param anySpace whether some delimiter has a space after it
    */
   private record Line(
       long number,
@@ -39,8 +43,7 @@ final class Sniffer {
       int filled,
       int reach,
       BitSet values,
-      boolean spaced,
-      boolean flawed) {}
+      boolean spaced, boolean anySpace, boolean flawed) {}
 
   private final byte[] head;
   private final int length;
@@ -61,6 +64,9 @@ final class Sniffer {
   }
 
   Layout layout(int markBytes) throws IOException {
+    if (length >= Integer.BYTES && (Bytes.getInt(head, 0) == ZIP_MAGIC || Bytes.getUnsignedShort(head, 0) == GZIP_MAGIC)) {
+      throw new Fault.Raised(1, "this is a workbook or an archive, not text", "Save it as CSV, unpack it, or end a gzip file's name in .gz");
+    }
     cells = new long[Math.min(length, Limits.COLUMNS) + 1];
     int given = options.delimiter();
     Matcher sep = SEP_LINE.matcher(new String(head, 0, Math.min(length, 9), UTF_8));
@@ -156,7 +162,7 @@ final class Sniffer {
     }
     List<Line> lines = lines(delimiter, true);
     List<Line> table = lines.subList(lines.isEmpty() ? 0 : titles(lines), lines.size());
-    return !table.isEmpty() && table.get(0).reach > 1 && table.stream().allMatch(Line::spaced);
+    return !table.isEmpty() && table.get(0).anySpace && table.stream().allMatch(Line::spaced);
   }
 
   /** How many lines stand above the header. Without a clear sign of a title, none do. */
@@ -245,13 +251,14 @@ final class Sniffer {
     int filled = 0;
     int reach = 0;
     boolean spaced = true;
+    boolean anySpace = false;
     for (int i = 0; i < Math.min(fields, cells.length); i++) {
       long cell = Cell.trimmed(text, cells[i]);
       if (Cell.length(cell) > 0) {
         filled++;
         reach = i + 1;
-        int before = Cell.start(cells[i]) - ((cells[i] & Cell.QUOTED) == 0 ? 1 : 2);
-        spaced &= i == 0 || text[before] == ' ';
+        spaced &= i == 0 || (cells[i] & Cell.QUOTED) != 0 || text[Cell.start(cells[i]) - 1] == ' ';
+        anySpace |= i > 0 && text[Cell.start(cells[i]) - ((cells[i] & Cell.QUOTED) == 0 ? 1 : 2)] == ' ';
         values.set(
             i,
             i < JUDGED_FIELDS
@@ -261,7 +268,7 @@ final class Sniffer {
       }
     }
     return new Line(
-        number, tokenizer.line(), fields, filled, reach, values, spaced, tokenizer.flaw() != null);
+        number, tokenizer.line(), fields, filled, reach, values, spaced, anySpace, tokenizer.flaw() != null);
   }
 
   private List<String> names(Line line, byte delimiter, boolean padded) throws IOException {

@@ -31,7 +31,8 @@ class LayoutTest {
         "\"id\",\"name\",\"price\"\n\"1\",\"Zoë\",\"1234.50\"\n\"2\",\"a, b\",\"-7.25\"\n",
         "id, name, price\n1, Zoë, 1234.50\n2, \"a, b\", -7.25\n",
         "id ,name ,price \n 1,Zoë,1234.50 \n2,\"a, b\" ,-7.25\n",
-        CLEAN.replace("\n", ",\n"), CLEAN.replace("price", "price,"), CLEAN.replace("50\n", "50,\n").replace("25\n", "25,\n"),
+        "id, name, price\n1, Zoë, 1234.50\n2,\"a, b\", -7.25\n", "\"id\", \"name\", \"price\"\n1, \"Zoë\", 1234.50\n2, \"a, b\", -7.25\n",
+CLEAN.replace("\n", ",\n"), CLEAN.replace("price", "price,"), CLEAN.replace("50\n", "50,\n").replace("25\n", "25,\n"),
         "sep=;\nid;name;price\n1;Zoë;1234.50\n2;a, b;-7.25\n",
         "Sales\n" + CLEAN, "Sales, 2025\n\n" + CLEAN, "Sales,,\n,,\n" + CLEAN, ",Sales,\n" + CLEAN,
         "Report,Sales,\nExported,2025-01-31,\n,,\n" + CLEAN, "Report:,Sales\nRows:,2\n\n" + CLEAN,
@@ -62,6 +63,11 @@ class LayoutTest {
   @Test
   void utf16WithoutMarkIsRefused() {
     assertThatThrownBy(() -> Parsed.ofBytes(setup -> {}, List.of("a,b\n1,2\n".getBytes(StandardCharsets.UTF_16LE)))).hasMessageContaining("--encoding UTF-16LE");
+  }
+
+  @Test
+  void workbookIsNamedAsOne() {
+    assertThatThrownBy(() -> Parsed.of("PK\3\4\24\0")).hasMessageContaining("workbook");
   }
 
   @Test
