@@ -1,26 +1,27 @@
 package io.btx.bench.convert;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.btx.spark.convert.Conversion;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.apache.spark.sql.SparkSession;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
+import io.btx.spark.convert.Conversion;
 import java.io.File;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * Prints the conversion figures as Markdown. Run it from the project's root, with Spark's JVM
@@ -52,8 +53,13 @@ public final class ConvertBenchmark {
   }
 
   public static void main(String[] args) throws Exception {
-    ConvertBenchmark benchmark = new ConvertBenchmark(Path.of(args.length > 0 ? args[0] : "benchmarks/target/convert").toAbsolutePath());
-    for (String section : args.length > 1 ? List.of(args).subList(1, args.length) : List.of("commands", "rates", "scaling")) {
+    ConvertBenchmark benchmark =
+        new ConvertBenchmark(
+            Path.of(args.length > 0 ? args[0] : "benchmarks/target/convert").toAbsolutePath());
+    for (String section :
+        args.length > 1
+            ? List.of(args).subList(1, args.length)
+            : List.of("commands", "rates", "scaling")) {
       switch (section) {
         case "generate" -> {}
         case "commands" -> benchmark.commands();
@@ -66,7 +72,8 @@ public final class ConvertBenchmark {
 
   /** Whole processes. Spark's is slow, and so runs once. */
   private void commands() throws Exception {
-    header("Whole command, s", "MB", "btx", "ctx", "Spark to Parquet", "Spark / btx", "Spark / ctx");
+    header(
+        "Whole command, s", "MB", "btx", "ctx", "Spark to Parquet", "Spark / btx", "Spark / ctx");
     // The first call may build, and record Spark's classes.
     seconds(() -> command(Path.of("examples/data/sales"), "btx"));
     for (Map.Entry<String, Path> lake : main.entrySet()) {
@@ -74,8 +81,14 @@ public final class ConvertBenchmark {
       double[] ours = race(() -> command(in, "btx"), () -> command(in, "ctx"));
       List<String> peer = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
       peer.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-      peer.addAll(List.of("-cp", System.getProperty("java.class.path"), SparkPeer.class.getName(), in.toString(), out.toString(),
-          Boolean.toString(lake.getKey().equals("tickets"))));
+      peer.addAll(
+          List.of(
+              "-cp",
+              System.getProperty("java.class.path"),
+              SparkPeer.class.getName(),
+              in.toString(),
+              out.toString(),
+              Boolean.toString(lake.getKey().equals("tickets"))));
       double spark = seconds(() -> execute(peer));
       row(lake.getKey(), megabytes(in), ours[0], ours[1], spark, spark / ours[0], spark / ours[1]);
     }
@@ -83,17 +96,45 @@ public final class ConvertBenchmark {
 
   /** In one warm JVM, on equal threads. The last two columns show what a CSV library would cost. */
   private void rates() throws Exception {
-    header("After start-up, s", "btx", "ctx", "DuckDB to Parquet", "DuckDB / btx", "DuckDB / ctx", "Our tokens and values (dry run)", "FastCSV's tokens alone");
+    header(
+        "After start-up, s",
+        "btx",
+        "ctx",
+        "DuckDB to Parquet",
+        "DuckDB / btx",
+        "DuckDB / ctx",
+        "Our tokens and values (dry run)",
+        "FastCSV's tokens alone");
     SparkSession spark = SparkPeer.session();
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:"); Statement sql = duck.createStatement()) {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement sql = duck.createStatement()) {
       sql.execute("set threads = " + THREADS);
       for (Map.Entry<String, Path> lake : main.entrySet()) {
         Path in = lake.getValue();
-        Function<String, Conversion> to = format -> new Conversion(in.toString(), out.toString()).format(format);
-        double[] times = race(() -> to.apply("btx").run(spark), () -> to.apply("ctx").run(spark),
-            () -> sql.execute("copy (from read_csv(" + literal(in + "/*.csv") + ")) to " + literal(out.toString()) + " (format parquet)"),
-            () -> to.apply("btx").dryRun().run(spark), () -> tokenise(in));
-        row(lake.getKey(), times[0], times[1], times[2], times[2] / times[0], times[2] / times[1], times[3], times[4] / THREADS);
+        Function<String, Conversion> to =
+            format -> new Conversion(in.toString(), out.toString()).format(format);
+        double[] times =
+            race(
+                () -> to.apply("btx").run(spark),
+                () -> to.apply("ctx").run(spark),
+                () ->
+                    sql.execute(
+                        "copy (from read_csv("
+                            + literal(in + "/*.csv")
+                            + ")) to "
+                            + literal(out.toString())
+                            + " (format parquet)"),
+                () -> to.apply("btx").dryRun().run(spark),
+                () -> tokenise(in));
+        row(
+            lake.getKey(),
+            times[0],
+            times[1],
+            times[2],
+            times[2] / times[0],
+            times[2] / times[1],
+            times[3],
+            times[4] / THREADS);
       }
     }
     spark.stop();
@@ -101,7 +142,11 @@ public final class ConvertBenchmark {
 
   private void scaling() throws Exception {
     header("Whole command to ctx with a 1 GB heap", "MB", "s");
-    double[] times = race(shapes.values().stream().map(in -> (Work) () -> command(in, "ctx")).toArray(Work[]::new));
+    double[] times =
+        race(
+            shapes.values().stream()
+                .map(in -> (Work) () -> command(in, "ctx"))
+                .toArray(Work[]::new));
     int next = 0;
     for (Map.Entry<String, Path> shape : shapes.entrySet()) {
       row(shape.getKey(), megabytes(shape.getValue()), times[next++]);
@@ -115,12 +160,13 @@ public final class ConvertBenchmark {
   /** FastCSV at its fastest: one thread, no strings, and the fields only counted. */
   private static void tokenise(Path lake) throws IOException {
     for (File file : FileUtils.listFiles(lake.toFile(), null, false)) {
-      var counter = new AbstractBaseCsvCallbackHandler<Integer>() {
-        @Override
-        protected Integer buildRecord() {
-          return getFieldCount();
-        }
-      };
+      var counter =
+          new AbstractBaseCsvCallbackHandler<Integer>() {
+            @Override
+            protected Integer buildRecord() {
+              return getFieldCount();
+            }
+          };
       try (CsvReader<Integer> reader = CsvReader.builder().build(counter, file.toPath())) {
         if (reader.stream().mapToLong(Integer::longValue).sum() == 0) {
           throw new IllegalStateException(file + " has no fields");
@@ -151,7 +197,9 @@ public final class ConvertBenchmark {
         times[i][round] = seconds(contenders[i]);
       }
     }
-    return Arrays.stream(times).mapToDouble(own -> Arrays.stream(own).sorted().toArray()[ROUNDS / 2]).toArray();
+    return Arrays.stream(times)
+        .mapToDouble(own -> Arrays.stream(own).sorted().toArray()[ROUNDS / 2])
+        .toArray();
   }
 
   private double seconds(Work work) throws Exception {
@@ -166,11 +214,14 @@ public final class ConvertBenchmark {
   }
 
   private static void header(String... titles) {
-    System.out.println("\n| " + String.join(" | ", titles) + " |\n|---|" + "--:|".repeat(titles.length - 1));
+    System.out.println(
+        "\n| " + String.join(" | ", titles) + " |\n|---|" + "--:|".repeat(titles.length - 1));
   }
 
   private static void row(String name, double... figures) {
-    System.out.println(Arrays.stream(figures).mapToObj(figure -> String.format(Locale.ROOT, figure < 30 ? "%.2f" : "%.1f", figure))
-        .collect(Collectors.joining(" | ", "| " + name + " | ", " |")));
+    System.out.println(
+        Arrays.stream(figures)
+            .mapToObj(figure -> String.format(Locale.ROOT, figure < 30 ? "%.2f" : "%.1f", figure))
+            .collect(Collectors.joining(" | ", "| " + name + " | ", " |")));
   }
 }

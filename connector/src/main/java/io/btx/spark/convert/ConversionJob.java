@@ -1,22 +1,21 @@
 package io.btx.spark.convert;
 
-import io.btx.format.table.WriteOptions;
-import java.util.concurrent.atomic.AtomicLong;
-import io.btx.spark.fs.HadoopInput;
-import io.btx.spark.read.Parallel;
-import io.btx.format.table.ReadOptions;
-import io.btx.format.table.TableFile;
-import io.btx.format.Tables;
 import static java.util.Objects.requireNonNull;
 
+import io.btx.format.Tables;
+import io.btx.format.table.ReadOptions;
+import io.btx.format.table.TableFile;
+import io.btx.format.table.WriteOptions;
 import io.btx.format.type.Field;
 import io.btx.spark.convert.Conversion.Mode;
 import io.btx.spark.convert.csv.CsvLake;
 import io.btx.spark.convert.csv.Declared;
 import io.btx.spark.convert.csv.TypeChoice;
+import io.btx.spark.fs.HadoopInput;
 import io.btx.spark.keys.SerialFunctions;
 import io.btx.spark.options.Setting;
 import io.btx.spark.options.TableOptions;
+import io.btx.spark.read.Parallel;
 import io.btx.spark.types.SparkTypes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -77,8 +77,10 @@ final class ConversionJob {
         new TableOptions(
             target.format() == Format.PARQUET ? readOptions() : settings.writeOptions, spark);
     if (tableOptions.writeOptions(List.of()).compression() != WriteOptions.Compression.NONE
-        && target.format() == Format.BTX && settings.writeOptions.containsKey(Setting.COMPRESSION.key())) {
-      throw new IllegalArgumentException("A btx has no compression. Leave out --compression, or give --format ctx");
+        && target.format() == Format.BTX
+        && settings.writeOptions.containsKey(Setting.COMPRESSION.key())) {
+      throw new IllegalArgumentException(
+          "A btx has no compression. Leave out --compression, or give --format ctx");
     }
     notes.addAll(source.notes());
     partitionBy =
@@ -283,7 +285,9 @@ final class ConversionJob {
         new Meter(
             spark,
             settings.progress,
-            settings.key.isEmpty() ? "Writing" : "Sorting and writing", 0, 0);
+            settings.key.isEmpty() ? "Writing" : "Sorting and writing",
+            0,
+            0);
     try (meter) {
       // Without rows there are no folders, and so no file would hold the schema.
       Frames.write(table, settings, target, rows == 0 ? List.of() : partitionBy, staging.table());
@@ -291,7 +295,8 @@ final class ConversionJob {
   }
 
   /**
-   * Checks that every row arrived, and lists columns and first rows as the connector gives them. */
+   * Checks that every row arrived, and lists columns and first rows as the connector gives them.
+   */
   private List<List<@Nullable String>> readBack(Listing written) throws IOException {
     Dataset<Row> table = Frames.read(spark, written, target.format(), readOptions(), List.of());
     long found = target.format() == Format.PARQUET ? table.count() : rowsInHeaders(written);
@@ -316,17 +321,29 @@ final class ConversionJob {
       }
     }
     // Spark may read the files in any order, and these are to be the input's first rows.
-    return Frames.firstRows(Frames.reader(spark, written, target.format(), readOptions()).schema(table.schema())
-        .load(written.files().get(0).getPath().toString()), SHOWN_ROWS);
+    return Frames.firstRows(
+        Frames.reader(spark, written, target.format(), readOptions())
+            .schema(table.schema())
+            .load(written.files().get(0).getPath().toString()),
+        SHOWN_ROWS);
   }
 
   /** A count by Spark SQL would read the same, after a second of planning and compiling. */
   private long rowsInHeaders(Listing written) throws IOException {
-    return Parallel.onDriver(written.files(), conf, (file, fileConf) -> {
-      try (TableFile table = Tables.open(HadoopInput.open(file.getPath(), fileConf, new AtomicLong()), ReadOptions.DEFAULT)) {
-        return table.rows();
-      }
-    }).stream().mapToLong(Long::longValue).sum();
+    return Parallel.onDriver(
+            written.files(),
+            conf,
+            (file, fileConf) -> {
+              try (TableFile table =
+                  Tables.open(
+                      HadoopInput.open(file.getPath(), fileConf, new AtomicLong()),
+                      ReadOptions.DEFAULT)) {
+                return table.rows();
+              }
+            })
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
   }
 
   /** Spark types a folder's value anew on each read, and would drop zeros or digits. */

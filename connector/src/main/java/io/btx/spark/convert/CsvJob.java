@@ -40,7 +40,6 @@ final class CsvJob {
   private final SparkSession spark;
   private final Configuration conf;
   private final CsvOptions options;
-  
 
   CsvJob(Conversion settings, SparkSession spark, Configuration conf) {
     this.settings = settings;
@@ -80,9 +79,18 @@ final class CsvJob {
     files.sort(Comparator.comparing(CsvFile::folder));
     CsvLake.Runner runner =
         (parts, pass) -> {
-      String step = pass.again() ? "Converting again with what later rows showed" : "Converting";
-      try (Meter meter = new Meter(spark, settings.progress, step, pass.bytesDone(), pass.bytesInAll())) {
-        return Parallel.asJob(spark, parts, conf, Part.class, PartResult.class, new PartWriter(options, tableOptions, format, work, meter.counter, parts.size() < tasks()));
+          String step =
+              pass.again() ? "Converting again with what later rows showed" : "Converting";
+          try (Meter meter =
+              new Meter(spark, settings.progress, step, pass.bytesDone(), pass.bytesInAll())) {
+            return Parallel.asJob(
+                spark,
+                parts,
+                conf,
+                Part.class,
+                PartResult.class,
+                new PartWriter(
+                    options, tableOptions, format, work, meter.counter, parts.size() < tasks()));
           }
         };
     long mostBytes =

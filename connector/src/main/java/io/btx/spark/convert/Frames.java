@@ -45,7 +45,8 @@ final class Frames {
     return names.get(index);
   }
 
-  static DataFrameReader reader(SparkSession spark, Listing listing, Format format, Map<String, String> options) {
+  static DataFrameReader reader(
+      SparkSession spark, Listing listing, Format format, Map<String, String> options) {
     DataFrameReader reader =
         spark
             .read()
@@ -54,11 +55,18 @@ final class Frames {
             .option("mergeSchema", true)
             // Spark's own switch for paths that are already resolved, and so are no globs.
             .option("__globPaths__", false);
-    return listing.partitionKeys().isEmpty() ? reader : reader.option("basePath", listing.base().toString());
+    return listing.partitionKeys().isEmpty()
+        ? reader
+        : reader.option("basePath", listing.base().toString());
   }
 
   /** Reads these very files. The keys in {@code asText} keep the spelling of their folders. */
-  static Dataset<Row> read(SparkSession spark, Listing listing, Format format, Map<String, String> options, List<String> asText) {
+  static Dataset<Row> read(
+      SparkSession spark,
+      Listing listing,
+      Format format,
+      Map<String, String> options,
+      List<String> asText) {
     DataFrameReader reader = reader(spark, listing, format, options);
     String[] paths =
         listing.files().stream().map(file -> file.getPath().toString()).toArray(String[]::new);

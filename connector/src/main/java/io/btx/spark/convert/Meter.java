@@ -40,7 +40,8 @@ final class Meter implements AutoCloseable {
     RUNNING.put(finished.id(), running);
     timer.scheduleWithFixedDelay(
         () ->
-            listener.update(step, Math.min(total, before + Math.max(running.get(), finished.sum())), total),
+            listener.update(
+                step, Math.min(total, before + Math.max(running.get(), finished.sum())), total),
         0,
         PERIOD_MILLIS,
         TimeUnit.MILLISECONDS);

@@ -2,10 +2,8 @@ package io.btx.spark.convert;
 
 import io.btx.format.table.TableWriter;
 import io.btx.format.table.WriteOptions;
-import io.btx.format.vector.Vector;
 import io.btx.spark.convert.csv.CsvLake;
 import io.btx.spark.convert.csv.CsvOptions;
-import io.btx.spark.convert.csv.Fault;
 import io.btx.spark.convert.csv.Part;
 import io.btx.spark.convert.csv.PartResult;
 import io.btx.spark.convert.csv.Storage;
@@ -43,7 +41,8 @@ final class PartWriter implements Parallel.Work<Part, PartResult> {
       TableOptions tableOptions,
       Format format,
       @Nullable Path folder,
-      Meter.Counter counter, boolean spareCores) {
+      Meter.Counter counter,
+      boolean spareCores) {
     this.spareCores = spareCores;
     this.csvOptions = csvOptions;
     this.tableOptions = tableOptions;
@@ -85,6 +84,4 @@ final class PartWriter implements Parallel.Work<Part, PartResult> {
       return result.withOutput(file.getName());
     }
   }
-
-  
 }

@@ -1,6 +1,5 @@
 package io.btx.spark.convert;
 
-import java.util.Set;
 import io.btx.spark.fs.FileSystems;
 import io.btx.spark.write.OldFiles;
 import io.btx.spark.write.SingleFile;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -27,7 +27,9 @@ final class Staging implements Closeable {
 
   private static final int ATTEMPTS = 3;
 
-  /** Elsewhere a folder's rename may stop halfway, so files are moved singly and can be taken back. */
+  /**
+   * Elsewhere a folder's rename may stop halfway, so files are moved singly and can be taken back.
+   */
   private static final Set<String> ATOMIC_RENAMES = Set.of("file", "hdfs", "viewfs");
 
   final String id = UUID.randomUUID().toString();
@@ -118,7 +120,9 @@ final class Staging implements Closeable {
     if (single != null) {
       move(written.files().get(0).getPath(), new Path(root, "part." + target.format().shortName()));
       single.publish(target.format().core());
-    } else if (!targetExisted && ATOMIC_RENAMES.contains(fs.getUri().getScheme()) && !fs.exists(target.path())) {
+    } else if (!targetExisted
+        && ATOMIC_RENAMES.contains(fs.getUri().getScheme())
+        && !fs.exists(target.path())) {
       move(table(), target.path());
     } else {
       if (replace) {

@@ -100,7 +100,11 @@ record Target(Path path, Format format, boolean single, Listing old) {
     for (FileStatus entry : fs.listStatus(path, Listing::isHidden)) {
       String name = entry.getPath().getName();
       if (entry.isDirectory() && !name.matches("_temporary|__magic.*|\\.spark-staging.*")) {
-        throw refusal(path, "holds " + name + ", which is no part of a plain table. Move it, or choose another path");
+        throw refusal(
+            path,
+            "holds "
+                + name
+                + ", which is no part of a plain table. Move it, or choose another path");
       }
     }
   }

@@ -1,18 +1,21 @@
 package io.btx.spark.convert;
 
+import io.btx.format.table.TableWriter;
+import io.btx.format.vector.Vector;
+import io.btx.spark.bridge.Scala;
+import io.btx.spark.convert.csv.Fault;
+import io.btx.spark.convert.csv.Part;
+import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import io.btx.spark.convert.csv.Fault;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.btx.spark.convert.csv.Part;
-import io.btx.spark.bridge.Scala;
-import io.btx.format.table.TableWriter;
-import io.btx.format.vector.Vector;
-/** Hands a part's batches to a writer, perhaps on a second thread while the next batch is parsed. */
+
+/**
+ * Hands a part's batches to a writer, perhaps on a second thread while the next batch is parsed.
+ */
 final class WriterSink implements Part.Sink, AutoCloseable {
   private final TableWriter writer;
   private final Rejects.Spill rejects;

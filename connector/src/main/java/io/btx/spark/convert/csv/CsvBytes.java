@@ -56,7 +56,8 @@ public final class CsvBytes {
     }
     // Rows cannot be taken back from a listener, so the types are settled before any is delivered.
     List<Part> tried = new ArrayList<>();
-    CsvLake.Runner runner = (parts, pass) -> {
+    CsvLake.Runner runner =
+        (parts, pass) -> {
           List<PartResult> results = new ArrayList<>();
           for (Part part : parts) {
             results.add(

@@ -80,8 +80,8 @@ public final class CsvLake {
 
         @Override
         public Vector[] accept(Vector[] batch) {
-  return batch;
-}
+          return batch;
+        }
 
         @Override
         public void reject(int piece, Fault fault) {}
@@ -147,14 +147,20 @@ public final class CsvLake {
     for (long wave = tasks; ; wave = Math.min(Integer.MAX_VALUE, wave * WAVE_GROWTH)) {
       slots.removeIf(slot -> slot.cuts.isEmpty());
       List<Slot> unread = slots.stream().filter(slot -> slot.lastRead == null).toList();
-      List<Slot> stale = unread.isEmpty() ? slots.stream().filter(this::isStale).toList()
-          : unread.stream().limit(wave).toList();
+      List<Slot> stale =
+          unread.isEmpty()
+              ? slots.stream().filter(this::isStale).toList()
+              : unread.stream().limit(wave).toList();
       if (stale.isEmpty()) {
         return outcome(slots);
       }
       List<Part> parts = stale.stream().map(slot -> partOf(slot.cuts)).toList();
-      List<PartResult> results = runner.run(parts,
-          unread.isEmpty() ? new Pass(true, 0, bytesOf(stale)) : new Pass(false, allBytes - bytesOf(unread), allBytes));
+      List<PartResult> results =
+          runner.run(
+              parts,
+              unread.isEmpty()
+                  ? new Pass(true, 0, bytesOf(stale))
+                  : new Pass(false, allBytes - bytesOf(unread), allBytes));
       for (int i = 0; i < parts.size(); i++) {
         stale.get(i).lastRead = parts.get(i);
         stale.get(i).result = results.get(i);
@@ -173,7 +179,12 @@ public final class CsvLake {
       List<Reading> now = inference.readings(slot.cuts.get(i).file);
       for (int field = 0; field < now.size(); field++) {
         if (now.get(field).second() != read.pieces().get(i).readings().get(field).second()
-            && slot.result.pieces().get(i).evidence().get(field).dependsOnWay(Reading.waysOf(now.get(field).type()))) {
+            && slot.result
+                .pieces()
+                .get(i)
+                .evidence()
+                .get(field)
+                .dependsOnWay(Reading.waysOf(now.get(field).type()))) {
           return true;
         }
       }
@@ -182,7 +193,10 @@ public final class CsvLake {
   }
 
   private static long bytesOf(List<Slot> slots) {
-    return slots.stream().flatMap(slot -> slot.cuts.stream()).mapToLong(cut -> cut.end - cut.start).sum();
+    return slots.stream()
+        .flatMap(slot -> slot.cuts.stream())
+        .mapToLong(cut -> cut.end - cut.start)
+        .sum();
   }
 
   /** The starts of some files spread over the lake, and of the first with each column. */
@@ -284,7 +298,9 @@ public final class CsvLake {
                 .orElseThrow()
                 .end;
     for (Slot slot : slots) {
-      if (slot.cuts.removeIf(next -> next.file == cut.file && next.start > cut.start && next.end <= end) || slot.cuts.contains(cut)) {
+      if (slot.cuts.removeIf(
+              next -> next.file == cut.file && next.start > cut.start && next.end <= end)
+          || slot.cuts.contains(cut)) {
         slot.lastRead = null;
         slot.result = UNREAD;
       }

@@ -18,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** The table's types, and how to read each file, given the evidence so far. */
 final class Inference {
   // Examples, as messages quote them, that a person would take for a number or a date.
-  private static final Pattern NEAR_NUMBER = Pattern.compile("\"([-(]?\\p{Sc} ?[-\\d.,]+\\)?|\\([\\d.,]+\\)|-?\\d[\\d.,]* ?([-%\\p{Sc}]| \\p{L}{1,3}))\"");
-  private static final Pattern NEAR_DATE = Pattern.compile("\"\\d{1,4}([-/.])\\w{1,3}\\1\\d{2,4}([ T].*)?\"");
+  private static final Pattern NEAR_NUMBER =
+      Pattern.compile(
+          "\"([-(]?\\p{Sc} ?[-\\d.,]+\\)?|\\([\\d.,]+\\)|-?\\d[\\d.,]* ?([-%\\p{Sc}]|"
+              + " \\p{L}{1,3}))\"");
+  private static final Pattern NEAR_DATE =
+      Pattern.compile("\"\\d{1,4}([-/.])\\w{1,3}\\1\\d{2,4}([ T].*)?\"");
 
   final List<TypeChoice> choices = new ArrayList<>();
   final Schema schema;
@@ -187,8 +191,6 @@ final class Inference {
     return family == Evidence.NUMBER ? layouts.get(place[0]).delimiter() : 0;
   }
 
-  
-
   /** By its own cells, the user's word, the file's other columns, or other files; else 0. */
   private int wayOf(int[] place, int family, int provenElsewhere) {
     Evidence cells = at(place);
@@ -224,9 +226,13 @@ final class Inference {
     if (value.matches("\"(0\\d|\\+\\d)[\\d ]*\"")) {
       return TypeChoice.text(column.name, example + " would lose its leading zero or plus", false);
     } else if (NEAR_NUMBER.matcher(value).matches()) {
-      return TypeChoice.text(column.name, example + " is no plain number, for its unit or sign", true);
+      return TypeChoice.text(
+          column.name, example + " is no plain number, for its unit or sign", true);
     } else if (NEAR_DATE.matcher(value).matches()) {
-      return TypeChoice.text(column.name, example + " is no certain date or time; see --date-format, --time-zone and --null", true);
+      return TypeChoice.text(
+          column.name,
+          example + " is no certain date or time; see --date-format, --time-zone and --null",
+          true);
     }
     return all.typed >= all.untyped
         ? TypeChoice.text(

@@ -37,8 +37,6 @@ public record Part(Schema schema, String folder, List<Piece> pieces) implements 
     void reject(int piece, Fault fault) throws IOException;
   }
 
-  
-
   /** Reads the pieces in order, up to the first that fails. */
   public PartResult read(Storage storage, CsvOptions options, Sink sink) throws IOException {
     return read(storage, options, sink, Long.MAX_VALUE);

@@ -1,8 +1,8 @@
 package io.btx.spark.convert.csv;
 
-import io.btx.format.io.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.btx.format.io.Bytes;
 import io.btx.format.type.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -43,7 +43,9 @@ final class Sniffer {
       int filled,
       int reach,
       BitSet values,
-      boolean spaced, boolean anySpace, boolean flawed) {}
+      boolean spaced,
+      boolean anySpace,
+      boolean flawed) {}
 
   private final byte[] head;
   private final int length;
@@ -64,8 +66,12 @@ final class Sniffer {
   }
 
   Layout layout(int markBytes) throws IOException {
-    if (length >= Integer.BYTES && (Bytes.getInt(head, 0) == ZIP_MAGIC || Bytes.getUnsignedShort(head, 0) == GZIP_MAGIC)) {
-      throw new Fault.Raised(1, "this is a workbook or an archive, not text", "Save it as CSV, unpack it, or end a gzip file's name in .gz");
+    if (length >= Integer.BYTES
+        && (Bytes.getInt(head, 0) == ZIP_MAGIC || Bytes.getUnsignedShort(head, 0) == GZIP_MAGIC)) {
+      throw new Fault.Raised(
+          1,
+          "this is a workbook or an archive, not text",
+          "Save it as CSV, unpack it, or end a gzip file's name in .gz");
     }
     cells = new long[Math.min(length, Limits.COLUMNS) + 1];
     int given = options.delimiter();
@@ -258,7 +264,8 @@ final class Sniffer {
         filled++;
         reach = i + 1;
         spaced &= i == 0 || (cells[i] & Cell.QUOTED) != 0 || text[Cell.start(cells[i]) - 1] == ' ';
-        anySpace |= i > 0 && text[Cell.start(cells[i]) - ((cells[i] & Cell.QUOTED) == 0 ? 1 : 2)] == ' ';
+        anySpace |=
+            i > 0 && text[Cell.start(cells[i]) - ((cells[i] & Cell.QUOTED) == 0 ? 1 : 2)] == ' ';
         values.set(
             i,
             i < JUDGED_FIELDS
@@ -268,7 +275,15 @@ final class Sniffer {
       }
     }
     return new Line(
-        number, tokenizer.line(), fields, filled, reach, values, spaced, anySpace, tokenizer.flaw() != null);
+        number,
+        tokenizer.line(),
+        fields,
+        filled,
+        reach,
+        values,
+        spaced,
+        anySpace,
+        tokenizer.flaw() != null);
   }
 
   private List<String> names(Line line, byte delimiter, boolean padded) throws IOException {

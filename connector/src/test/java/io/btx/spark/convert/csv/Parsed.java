@@ -1,16 +1,18 @@
 package io.btx.spark.convert.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.btx.format.type.Field;
+import io.btx.format.vector.ValueText;
+import io.btx.spark.bridge.Scala;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import io.btx.format.type.Field;
 import java.util.List;
-import io.btx.spark.bridge.Scala;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.btx.format.vector.ValueText;
-import java.time.ZoneId;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A conversion in memory, with values as text. */
 record Parsed(CsvLake.Outcome outcome, List<List<String>> rows, List<Fault> rejects) {
 
@@ -43,20 +45,41 @@ record Parsed(CsvLake.Outcome outcome, List<List<String>> rows, List<Fault> reje
     changes.accept(setup);
     List<List<String>> rows = new ArrayList<>();
     List<Fault> rejects = new ArrayList<>();
-    CsvBytes.Listener listener = new CsvBytes.Listener() {
-      @Override
-      public void row(List<Object> values) {
-        rows.add(values.stream().map(value -> value == null ? null : ValueText.of(value)).toList());
-      }
+    CsvBytes.Listener listener =
+        new CsvBytes.Listener() {
+          @Override
+          public void row(List<Object> values) {
+            rows.add(
+                values.stream().map(value -> value == null ? null : ValueText.of(value)).toList());
+          }
 
-      @Override
-      public void reject(Fault fault) {
-        rejects.add(fault);
-      }
-    };
-    CsvOptions options = new CsvOptions(setup.delimiter, setup.header, setup.skipLines, setup.encoding, setup.dateFormats,
-        setup.nulls, setup.zone, setup.decimal, setup.setAside);
-    return new Parsed(Scala.io(() -> CsvBytes.parse(files, options, new Declared(setup.declared, setup.closed, List.of(), false), setup.partBytes, listener)), rows, rejects);
+          @Override
+          public void reject(Fault fault) {
+            rejects.add(fault);
+          }
+        };
+    CsvOptions options =
+        new CsvOptions(
+            setup.delimiter,
+            setup.header,
+            setup.skipLines,
+            setup.encoding,
+            setup.dateFormats,
+            setup.nulls,
+            setup.zone,
+            setup.decimal,
+            setup.setAside);
+    return new Parsed(
+        Scala.io(
+            () ->
+                CsvBytes.parse(
+                    files,
+                    options,
+                    new Declared(setup.declared, setup.closed, List.of(), false),
+                    setup.partBytes,
+                    listener)),
+        rows,
+        rejects);
   }
 
   String schema() {
@@ -74,7 +97,9 @@ record Parsed(CsvLake.Outcome outcome, List<List<String>> rows, List<Fault> reje
 
   /** The reasons for types that deserve a look, and the notes. */
   String warnings() {
-    return Stream.concat(outcome.choices().stream().filter(TypeChoice::doubtful).map(TypeChoice::why), outcome.notes().stream())
+    return Stream.concat(
+            outcome.choices().stream().filter(TypeChoice::doubtful).map(TypeChoice::why),
+            outcome.notes().stream())
         .collect(Collectors.joining("\n"));
   }
 }

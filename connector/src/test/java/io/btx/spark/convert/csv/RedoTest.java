@@ -1,35 +1,54 @@
 package io.btx.spark.convert.csv;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.btx.spark.bridge.Scala;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.btx.spark.bridge.Scala;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayInputStream;
 
 /** How much is read twice. */
 class RedoTest {
   private static final int FILES = 20;
   private static final String ROWS = "1,2025-03-04\n".repeat(2000);
 
-  /** Each file is one part. The extra row ends the file with this number, out of the sample's sight. */
-  private static int partsRead(int oddFile,  String extraRow) throws IOException {
+  /**
+   * Each file is one part. The extra row ends the file with this number, out of the sample's sight.
+   */
+  private static int partsRead(int oddFile, String extraRow) throws IOException {
     Map<String, byte[]> contents = new LinkedHashMap<>();
     for (int i = 0; i < FILES; i++) {
-      contents.put("f" + i, ("n,d\n"  + ROWS + (i == oddFile ? extraRow : "")).getBytes(UTF_8));
+      contents.put("f" + i, ("n,d\n" + ROWS + (i == oddFile ? extraRow : "")).getBytes(UTF_8));
     }
     Storage storage = (file, offset) -> new ByteArrayInputStream(contents.get(file.uri()));
-    List<CsvFile> files = contents.keySet().stream().map(name -> new CsvFile(name, name, contents.get(name).length, false, name, Map.of())).toList();
-    List<Layout> layouts = files.stream().map(file -> Scala.io(() -> Layout.of(file, storage, CsvOptions.DEFAULT))).toList();
+    List<CsvFile> files =
+        contents.keySet().stream()
+            .map(name -> new CsvFile(name, name, contents.get(name).length, false, name, Map.of()))
+            .toList();
+    List<Layout> layouts =
+        files.stream()
+            .map(file -> Scala.io(() -> Layout.of(file, storage, CsvOptions.DEFAULT)))
+            .toList();
     AtomicInteger read = new AtomicInteger();
-    new CsvLake(files, layouts, CsvOptions.DEFAULT, Declared.NOTHING).convert(storage, (parts, pass) -> {
-      read.addAndGet(parts.size());
-      return parts.stream().map(part -> Scala.io(() -> part.read(storage, CsvOptions.DEFAULT, CsvLake.DISCARD))).toList();
-    }, 2, 1 << 20, 1 << 20);
+    new CsvLake(files, layouts, CsvOptions.DEFAULT, Declared.NOTHING)
+        .convert(
+            storage,
+            (parts, pass) -> {
+              read.addAndGet(parts.size());
+              return parts.stream()
+                  .map(
+                      part ->
+                          Scala.io(() -> part.read(storage, CsvOptions.DEFAULT, CsvLake.DISCARD)))
+                  .toList();
+            },
+            2,
+            1 << 20,
+            1 << 20);
     return read.get();
   }
 
