@@ -173,7 +173,7 @@ final class ConvertCommand implements Callable<Integer> {
     try {
       Report report;
       try (ProgressDisplay display =
-          new ProgressDisplay(err, System.console() != null, System::nanoTime)) {
+          new ProgressDisplay(err, Boolean.getBoolean("btx.terminal"), System::nanoTime)) {
         report = conversion.onProgress(display).run(spark);
       }
       Summary.print(

@@ -45,7 +45,8 @@ record Source(Listing listing, @Nullable Format format, List<String> notes) {
       Path path = file.getPath();
       if (anyTable && Format.isSideFile(path)) {
         continue;
-      } else if (!anyKnown || isKnown(path) || named.contains(path)) {
+      }
+      if (!anyKnown || isKnown(path) || named.contains(path)) {
         chosen.add(file);
       } else {
         skipped.add(path.getName());

@@ -115,7 +115,7 @@ final class PlainCells {
           || before > most
           || after > scale
           || before == length - 1
-          || (text[start] == '0' & before > 1)) {
+          || (text[start] == '0' && before > 1)) {
         break;
       }
       long whole = digits(text, start, before);

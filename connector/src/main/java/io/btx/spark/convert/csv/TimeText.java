@@ -123,7 +123,9 @@ final class TimeText {
     ZoneId given = parsed.query(TemporalQueries.zone());
     // An hour from 1 to 12 without AM or PM makes no time, and must not be dropped.
     boolean lostTime =
-        time == null ? parsed.isSupported(ChronoField.HOUR_OF_AMPM) : time.getNano() % 1000 != 0;
+        time == null
+            ? parsed.isSupported(ChronoField.HOUR_OF_AMPM)
+            : time.toNanoOfDay() % 1000 != 0;
     if (date == null || lostTime || date.getYear() > 9999) {
       return false;
     }

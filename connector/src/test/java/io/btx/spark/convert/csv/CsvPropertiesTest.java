@@ -71,7 +71,7 @@ class CsvPropertiesTest {
             .skip(1)
             .map(CsvRecord::getFields)
             .toList();
-    long partBytes = 1 + random.nextInt(rows == 30 ? 100 : 30_000);
+    long partBytes = 1L + random.nextInt(rows == 30 ? 100 : 30_000);
     Parsed parsed = Parsed.of(setup -> setup.partBytes = partBytes, csv.toString());
     assertThat(
             parsed.rows().stream()
