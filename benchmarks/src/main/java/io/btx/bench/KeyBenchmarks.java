@@ -120,7 +120,7 @@ final class KeyBenchmarks {
   /** A million random keys, all present and made beforehand, on one thread. */
   static String lookUps(Lab lab) throws Exception {
     lab.spark();
-    Report report = new Report("Nanoseconds per key", new Report.Ratio("batches / Spark", "ours, batches", List.of("Spark's join")), new Report.Ratio("single / HashMap", "ours, single", List.of("HashMap")), new Report.Ratio("single / esProc", "ours, single", List.of("esProc hash", "esProc tree")));
+    Report report = new Report("Nanoseconds per key", new Report.Ratio("batches / Spark", "ours, batches", List.of("Spark's join")), new Report.Ratio("batches / HashMap", "ours, batches", List.of("HashMap")), new Report.Ratio("single / HashMap", "ours, single", List.of("HashMap")), new Report.Ratio("single / esProc", "ours, single", List.of("esProc hash", "esProc tree")));
     for (Spread spread : Spread.values()) {
       long[] wanted = new SplittableRandom(1).longs(CARDS, 0, CARDS).toArray();
       Race race = new Race();
@@ -143,7 +143,11 @@ final class KeyBenchmarks {
     int[] rows = new int[highs.length];
     race.add("ours, batches", () -> {
       index.find(highs, lows, rows.length, rows);
-      return Arrays.stream(rows).filter(row -> row != KeyIndex.NONE).count();
+      long missing = 0;
+      for (int row : rows) {
+        missing += row >>> 31;
+      }
+      return rows.length - missing;
     });
     race.add("ours, single", () -> {
       long found = 0;

@@ -36,10 +36,10 @@ final class TpchBenchmark {
     return report.table();
   }
 
-  /** Q15 defines a view, which becomes a common table expression. */
+  /** Decimal literals lose their keyword, and the view of Q15 becomes a common table expression. */
   private static String query(int number) throws IOException {
     try (InputStream in = requireNonNull(TpchTable.class.getResourceAsStream("queries/q" + number + ".sql"))) {
-      return new String(in.readAllBytes(), UTF_8).replaceFirst("^--.*", "").replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)");
+      return new String(in.readAllBytes(), UTF_8).replaceFirst("^--.*", "").replaceAll("(?i)decimal '([0-9.]+)'", "$1").replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)");
     }
   }
 }

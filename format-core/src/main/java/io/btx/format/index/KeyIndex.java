@@ -1,5 +1,6 @@
 package io.btx.format.index;
 
+import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.SerialBytes;
 import java.util.stream.IntStream;
@@ -20,8 +21,12 @@ public final class KeyIndex {
   /** So negative that no sum of other layers makes up for it. */
   private static final long ABSENT = Long.MIN_VALUE / (2 * SerialBytes.LENGTH);
 
-  private final long[] highs;
-  private final long[] lows;
+  private static final int BATCH = 512;
+
+  /** Both words of each row's key, side by side; empty if numbers tell keys apart. */
+  private final long[] keys;
+
+  private final int rows;
   private final int[] layers;
 
   /** For each varying layer and byte, its digit times the layer's place value. */
@@ -43,11 +48,9 @@ public final class KeyIndex {
 
   private int @Nullable [] nextRows;
 
-  /** Indexes the key of each row, given as its first and last eight bytes. The arrays are kept. */
+  /** Indexes the key of each row, given as its first and last eight bytes.  */
   public KeyIndex(long[] highs, long[] lows) {
-    this.highs = highs;
-    this.lows = lows;
-    int rows = highs.length;
+    rows = highs.length;
     constantHigh = rows == 0 ? 0 : highs[0];
     constantLow = rows == 0 ? 0 : lows[0];
     long highBits = varyingBits(highs);
@@ -59,13 +62,20 @@ public final class KeyIndex {
     highMask = ~highBits;
     lowMask = ~lowBits;
     digits = new long[layers.length << 8];
-    long codes = assignDigits();
+    long codes = assignDigits(highs, lows);
     numbered = codes <= MAX_CODES;
+    keys = new long[numbered ? 0 : Math.multiplyExact(2, rows)];
+    Arrays.setAll(keys, i -> (i % 2 == 0 ? highs : lows)[i / 2]);
     boolean dense = codes <= Math.min(1 << 30, (long) MAX_SLOTS_PER_KEY * rows + 256);
     direct = new int[dense ? (int) codes : 0];
     hashed = new long[dense ? 0 : Math.multiplyExact(Integer.highestOneBit(rows + rows / 2), 2)];
-    for (int row = rows - 1; row >= 0; row--) {
-      add(row);
+    long[] batch = new long[BATCH];
+    for (int end = rows; end > 0; end -= BATCH) {
+      int from = Math.max(0, end - BATCH);
+      codes(highs, lows, from, end - from, batch);
+      for (int row = end - 1; row >= from; row--) {
+        add(row, batch[row - from], highs[row], lows[row]);
+      }
     }
   }
 
@@ -82,7 +92,7 @@ public final class KeyIndex {
   }
 
   /** Returns how many numbers there are, or some count above the most that can be used. */
-  private long assignDigits() {
+  private long assignDigits(long[] highs, long[] lows) {
     long placeValue = 1;
     for (int i = layers.length - 1; i >= 0 && placeValue <= MAX_CODES; i--) {
       boolean[] occurs = new boolean[256];
@@ -103,39 +113,59 @@ public final class KeyIndex {
     if (!numbered) {
       return Bytes.hash(Bytes.hash(high) + low) >>> 32;
     }
-    long code =
-        (((high ^ constantHigh) & highMask) | ((low ^ constantLow) & lowMask)) == 0 ? 0 : ABSENT;
+    long code = base(high, low);
     for (int i = 0; i < layers.length; i++) {
       code += digits[i << 8 | layerOf(high, low, layers[i])];
     }
     return code;
   }
 
+  /** As {@link #code} for many keys, a layer at a time. */
+  private void codes(long[] highs, long[] lows, int from, int count, long[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = numbered ? base(highs[from + i], lows[from + i]) : code(highs[from + i], lows[from + i]);
+    }
+    for (int layer = 0; numbered && layer < layers.length; layer++) {
+      long[] words = layers[layer] < Long.BYTES ? highs : lows;
+      int shift = 56 - 8 * (layers[layer] & 7);
+      int table = layer << 8;
+      for (int i = 0; i < count; i++) {
+        codes[i] += digits[table + ((int) (words[from + i] >>> shift) & 0xFF)];
+      }
+    }
+  }
+
+  /** 0 if the key has the bits that all keys share. */
+  private long base(long high, long low) {
+    return (((high ^ constantHigh) & highMask) | ((low ^ constantLow) & lowMask)) == 0 ? 0 : ABSENT;
+  }
+
+  private int home(long code) {
+    return (int) ((code * 0x9E3779B97F4A7C15L) >>> 32) & (hashed.length - 1);
+  }
+
   private int slot(long code, long high, long low) {
-    int mask = hashed.length - 1;
-    int slot = (int) ((code * 0x9E3779B97F4A7C15L) >>> 32) & mask;
-    for (long entry = hashed[slot]; entry != 0; slot = (slot + 1) & mask, entry = hashed[slot]) {
-      if (entry >>> 32 == code
-          && (numbered || (highs[(int) entry - 1] == high && lows[(int) entry - 1] == low))) {
+    int slot = home(code);
+    for (long entry = hashed[slot]; entry != 0; slot = (slot + 1) & (hashed.length - 1), entry = hashed[slot]) {
+      if (entry >>> 32 == code && (numbered || (keys[2 * (int) entry - 2] == high && keys[2 * (int) entry - 1] == low))) {
         break;
       }
     }
     return slot;
   }
 
-  private void add(int row) {
-    long code = code(highs[row], lows[row]);
+  private void add(int row, long code, long high, long low) {
     int earlier;
     if (direct.length > 0) {
       earlier = direct[(int) code];
       direct[(int) code] = row + 1;
     } else {
-      int slot = slot(code, highs[row], lows[row]);
+      int slot = slot(code, high, low);
       earlier = (int) hashed[slot];
       hashed[slot] = code << 32 | (row + 1);
     }
     if (earlier != 0) {
-      nextRows = nextRows == null ? new int[highs.length] : nextRows;
+      nextRows = nextRows == null ? new int[rows] : nextRows;
       nextRows[row] = earlier;
     }
   }
@@ -146,23 +176,38 @@ public final class KeyIndex {
   }
 
   private int lookUp(long code, long high, long low) {
-    if (code < 0 || highs.length == 0) {
+    if (code < 0 || rows == 0) {
       return NONE;
     }
     return (direct.length > 0 ? direct[(int) code] : (int) hashed[slot(code, high, low)]) - 1;
   }
 
   /** Finds many keys. Memory is touched in a loop of its own, so that its cache misses overlap. */
-  public void find(long[] keyHighs, long[] keyLows, int count, int[] rows) {
-    long[] codes = new long[Math.min(count, 512)];
-    for (int from = 0; from < count; from += codes.length) {
-      int size = Math.min(codes.length, count - from);
-      for (int i = 0; i < size; i++) {
-        codes[i] = code(keyHighs[from + i], keyLows[from + i]);
+  public void find(long[] highs, long[] lows, int count, int[] found) {
+    long[] codes = new long[BATCH];
+    for (int from = 0; from < count; from += BATCH) {
+      int size = Math.min(BATCH, count - from);
+      codes(highs, lows, from, size, codes);
+      if (hashed.length > 0) {
+        touch(codes, size, found, from);
       }
       for (int i = 0; i < size; i++) {
-        rows[from + i] = lookUp(codes[i], keyHighs[from + i], keyLows[from + i]);
+        found[from + i] = lookUp(codes[i], highs[from + i], lows[from + i]);
       }
+    }
+  }
+
+  /**
+   * Brings into the cache what probing will read. Probing branches on what it loads, so on its own it
+   * would wait for each miss in turn. The results go to {@code scratch} so that the loads are kept.
+   */
+  private void touch(long[] codes, int size, int[] scratch, int from) {
+    for (int i = 0; i < size; i++) {
+      scratch[from + i] = (int) hashed[home(codes[i])];
+    }
+    for (int i = 0; !numbered && i < size; i++) {
+      int second = (int) hashed[(home(codes[i]) + 1) & (hashed.length - 1)];
+      scratch[from + i] = (int) (keys[2 * Math.max(0, scratch[from + i] - 1)] + keys[2 * Math.max(0, second - 1)]);
     }
   }
 
@@ -175,9 +220,9 @@ public final class KeyIndex {
     return nextRows != null;
   }
 
-  /** The memory of the index's arrays, the keys included. */
+  /** The memory of the index's arrays. */
   public long bytes() {
-    return Long.BYTES * (2L * highs.length + hashed.length + digits.length)
+    return Long.BYTES * ((long) keys.length + hashed.length + digits.length)
         + Integer.BYTES * ((long) direct.length + (nextRows == null ? 0 : nextRows.length));
   }
 }
