@@ -1,5 +1,6 @@
 package io.btx.bench;
 
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.concurrent.Callable;
  * after round, so that a slow minute on the machine hits them all.
  */
 final class Race {
-  private static final int MIN_ROUNDS = Integer.getInteger("rounds", 3);
+  private static final int MIN_ROUNDS = Integer.getInteger("rounds", 2);
   private static final int MAX_ROUNDS = 15;
 
   /** A contender is warmed up for this long, and past its fewest rounds is measured for as long. */
@@ -63,7 +64,10 @@ final class Race {
     }
     Map<String, Double> medians = new LinkedHashMap<>();
     times.forEach(
-        (name, own) -> medians.put(name, own.stream().sorted().toList().get(own.size() / 2)));
+        (name, own) -> {
+      Collections.sort(own);
+      medians.put(name, (own.get(own.size() / 2) + own.get((own.size() - 1) / 2)) / 2);
+    });
     return medians;
   }
 

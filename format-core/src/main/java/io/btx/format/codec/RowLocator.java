@@ -76,7 +76,7 @@ public final class RowLocator {
         int at = rowStart;
         for (int base : bases) {
           found[base + row] = at;
-          at = next(in, bytes, at);
+          at = nextAlone(in, bytes, at);
           if (at > limit) {
             throw MalformedException.incomplete(at);
           }
@@ -90,6 +90,16 @@ public final class RowLocator {
     }
     in.seek(rowStart);
     return row;
+  }
+
+  /** With one stretch, the delay from field to field counts, and that is shortest with branches. */
+  private static int nextAlone(ValueInput in, byte[] bytes, int at) {
+    int tag = bytes[at] & 0xFF;
+    int length = Tag.LENGTHS[tag];
+    if (length != 0) {
+      return at + length;
+    }
+    return tag == Tag.DECIMAL ? at + 3 + (bytes[at + 2] & 0xFF) : next(in, bytes, at);
   }
 
   private static int next(ValueInput in, byte[] bytes, int at) {
@@ -115,11 +125,13 @@ public final class RowLocator {
     int d = in.position() + laneStarts[3];
     for (int row = 0; row < perLane; row++) {
       for (int base : bases) {
-        int slot = base + row;
-        found[slot] = a;
-        found[slot + perLane] = b;
-        found[slot + 2 * perLane] = c;
-        found[slot + 3 * perLane] = d;
+        if (base != 0) {
+          int slot = base + row;
+          found[slot] = a;
+          found[slot + perLane] = b;
+          found[slot + 2 * perLane] = c;
+          found[slot + 3 * perLane] = d;
+        }
         a = next(in, bytes, a);
         b = next(in, bytes, b);
         c = next(in, bytes, c);

@@ -242,7 +242,8 @@ public final class ValueInput {
     int end = limit;
     int at = position;
     for (int i = 0; i < count; ) {
-      int length = Tag.quickLength(buffer, at);
+      int length = Tag.LENGTHS[buffer[at] & 0xFF];
+      length = length != 0 ? length : Tag.quickLength(buffer, at);
       if (length > 0 && length <= end - at) {
         positions[i++] = at;
         at += length;

@@ -112,7 +112,7 @@ final class ColumnWriter {
     if (compression == WriteOptions.Compression.LZ4HC) {
       return packed < 0.95 * raw;
     }
-    return packed < 0.85 * raw && raw - packed > 0.75 * rows;
+    return packed < 0.85 * raw && raw - packed > 0.5 * rows;
   }
 
   private void writeBounds(Vector vector, Extremes extremes, ByteSink out) {

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * and then each column's frames, each chain in consecutive blocks.
  */
 final class CtxWriter extends TableWriter {
-  private static final int GROUP_ROWS = 16_384;
+  private static final int GROUP_ROWS = 32_768;
 
   /** A table with a key is also read a few rows at a time, which costs a whole group. */
   private static final int KEYED_GROUP_ROWS = 4096;

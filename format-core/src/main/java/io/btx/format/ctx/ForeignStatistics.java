@@ -56,7 +56,7 @@ final class ForeignStatistics {
 
   private static void setBound(Vector bounds, int group, @Nullable Object value, double slack) {
     boolean text = bounds.type().kind() == Kind.STRING;
-    if (value == null || text != value instanceof String) {
+    if (value == null || text != value instanceof String || (value instanceof Double && bounds.type().kind() != Kind.DOUBLE)) {
       bounds.setNull(group);
       return;
     }
@@ -64,8 +64,7 @@ final class ForeignStatistics {
       Values.set(
           bounds,
           group,
-          value instanceof Double number && bounds.type().kind() == Kind.DOUBLE
-              ? (Object) (number + slack)
+          value instanceof Double number ? (Object) (number + slack)
               : value);
       if (text && !EsprocOrder.ranksAlike(bounds, group)) {
         bounds.setNull(group);

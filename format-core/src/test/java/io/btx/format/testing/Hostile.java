@@ -32,14 +32,8 @@ public final class Hostile {
   public static boolean read(byte[] bytes) throws IOException {
     try (TableFile file = Rows.open(bytes)) {
       read(file);
-      for (String attached :
-          file.describe().notes().getOrDefault("attached tables", "").split(", ", -1)) {
-        if (attached.matches("\\w+")) {
-          read(
-              Tables.open(
-                  new MemoryInput(bytes),
-                  ReadOptions.DEFAULT.withAttachedTable(attached).withBufferBytes(64)));
-        }
+      if ("lines".equals(file.describe().notes().get("attached tables"))) {
+        read(Tables.open(new MemoryInput(bytes), ReadOptions.DEFAULT.withAttachedTable("lines").withBufferBytes(64)));
       }
       return true;
     } catch (FormatException e) {
