@@ -35,7 +35,8 @@ public final class Benchmarks {
     SECTIONS.put("sweep", SweepBenchmark::run);
     SECTIONS.put("large-file", MemoryBenchmarks::largeFile);
     SECTIONS.put("sorted-write", MemoryBenchmarks::sortedWrite);
-    SECTIONS.put("wide-table", MemoryBenchmarks::wideTable);
+    SECTIONS.put("wide-write", MemoryBenchmarks::wideWrite);
+    SECTIONS.put("wide-read", MemoryBenchmarks::wideRead);
   }
 
   private Benchmarks() {}

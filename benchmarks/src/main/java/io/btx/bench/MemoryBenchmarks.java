@@ -1,5 +1,9 @@
 package io.btx.bench;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.Dataset;
@@ -68,38 +72,60 @@ final class MemoryBenchmarks {
     Path path = lab.path("sorted");
     Map<String, Double> figures = new LinkedHashMap<>();
     figures.put("source, MB", Lab.megabytes(source));
-    for (Store store : List.of(Store.CTX, Store.BTX, Store.SNAPPY)) {
-      if (Race.includes(store.name())) {
-        figures.put(store.name(), seconds(() -> (store.isOurs() ? store.writer(rows).option("key", "key") : store.writer(rows.sort("key"))).save(path.toString())));
-        Lab.delete(path);
-        // Spark removes a job's shuffle files only once they are collected.
-        System.gc();
-      }
+    for (Store store : List.of(Store.CTX, Store.SNAPPY)) {
+      figures.put(store.name(), seconds(() -> (store.isOurs() ? store.writer(rows).option("key", "key") : store.writer(rows.sort("key"))).save(path.toString())));
+      Lab.delete(path);
+      // Spark removes a job's shuffle files only once they are collected.
+      System.gc();
     }
-    Report report = new Report(heap() + ", seconds", new Report.Ratio("ctx / snappy", "ctx", List.of("snappy")), new Report.Ratio("btx / snappy", "btx", List.of("snappy")));
+    Report report = new Report(heap() + ", seconds", new Report.Ratio("ctx / snappy", "ctx", List.of("snappy")));
     report.add("sorted write", figures);
     return report.table();
   }
 
-  static String wideTable(Lab lab) throws Exception {
+  private static Dataset<Row> wide(Lab lab) {
     StructType schema = new StructType(IntStream.range(0, WIDE_COLUMNS).mapToObj(i -> DataTypes.createStructField("sensor" + i, DataTypes.FloatType, true)).toArray(StructField[]::new));
     var rows = JavaSparkContext.fromSparkContext(lab.spark().sparkContext()).parallelize(IntStream.range(0, WIDE_ROWS).boxed().collect(Collectors.toList()), 1)
         .map(row -> RowFactory.create(new SplittableRandom(row).doubles(WIDE_COLUMNS, 0, 100).mapToObj(value -> (float) value).toArray()));
-    Dataset<Row> frame = lab.spark().createDataFrame(rows, schema);
-    Map<String, Double> writes = new LinkedHashMap<>();
+    return lab.spark().createDataFrame(rows, schema);
+  }
+
+  /** Ours alone, since Spark's Parquet writer runs out of a 1 GB heap on this table. */
+  static String wideWrite(Lab lab) throws IOException {
+    Dataset<Row> frame = wide(lab);
+    Path path = lab.path("wide.ctx");
+    var system = (com.sun.management.UnixOperatingSystemMXBean) java.lang.management.ManagementFactory.getOperatingSystemMXBean();
+    long before = system.getOpenFileDescriptorCount();
+    AtomicLong most = new AtomicLong();
+    var sampler = Executors.newSingleThreadScheduledExecutor();
+    Future<?> sampling = sampler.scheduleAtFixedRate(() -> most.accumulateAndGet(system.getOpenFileDescriptorCount(), Math::max), 0, 20, TimeUnit.MILLISECONDS);
+    Map<String, Double> figures = new LinkedHashMap<>();
+    try {
+      figures.put("write, s", seconds(() -> Store.CTX.writer(frame).save(path.toString())));
+    } finally {
+      sampling.cancel(false);
+      sampler.shutdown();
+    }
+    figures.put("MB", Lab.megabytes(path));
+    figures.put("further open files and sockets", (double) (most.get() - before));
+    Report report = new Report(heap());
+    report.add("ctx, 10,000 floats by 4,320 rows", figures);
+    return report.table();
+  }
+
+  static String wideRead(Lab lab) throws Exception {
+    
     Map<String, Double> sizes = new LinkedHashMap<>();
     Race open = new Race();
     Race loading = new Race();
     for (Store store : List.of(Store.CTX, Store.SNAPPY)) {
-      String path = lab.path("wide." + store.name()).toString();
-      writes.put(store.name(), 1000 * seconds(() -> store.writer(frame).save(path)));
+      String path = lab.ensure("wide", store, target -> store.writer(wide(lab)).save(target)).toString();
       sizes.put(store.name(), Lab.megabytes(Path.of(path)));
       Dataset<Row> loaded = lab.spark().read().format(store.format()).load(path);
       open.add(store.name(), () -> Lab.answer(loaded.select("sensor7777")));
       loading.add(store.name(), () -> Lab.answer(lab.spark().read().format(store.format()).load(path).select("sensor7777")));
     }
-    Report report = new Report(heap(), new Report.Ratio("ctx / snappy", "ctx", List.of("snappy")));
-    report.add("write, ms (one run)", writes);
+    Report report = new Report("10,000 floats by 4,320 rows", new Report.Ratio("ctx / snappy", "ctx", List.of("snappy")));
     report.add("size, MB", sizes);
     report.add("read one column, ms", open.run());
     report.add("load and read one column, ms", loading.run());
