@@ -1,7 +1,7 @@
 package io.btx.bench;
 
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +65,9 @@ final class Race {
     Map<String, Double> medians = new LinkedHashMap<>();
     times.forEach(
         (name, own) -> {
-      Collections.sort(own);
-      medians.put(name, (own.get(own.size() / 2) + own.get((own.size() - 1) / 2)) / 2);
-    });
+          Collections.sort(own);
+          medians.put(name, (own.get(own.size() / 2) + own.get((own.size() - 1) / 2)) / 2);
+        });
     return medians;
   }
 

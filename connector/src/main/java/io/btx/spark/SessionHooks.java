@@ -1,11 +1,11 @@
 package io.btx.spark;
 
-import java.util.function.Consumer;
-import io.btx.spark.write.ReplacedTables;
 import io.btx.spark.bridge.Scala;
 import io.btx.spark.keys.KeyJoinStrategy;
+import io.btx.spark.write.ReplacedTables;
 import io.btx.spark.write.SafeWriteExec;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.ExperimentalMethods;
@@ -26,14 +26,20 @@ final class SessionHooks {
     withActiveSession(SessionHooks::install);
   }
 
-  /** Spark builds every provider as it looks up a format, which saveAsTable does before it drops a table. */
+  /**
+   * Spark builds every provider as it looks up a format, which saveAsTable does before it drops a
+   * table.
+   */
   static void guardReplacedTables() {
     withActiveSession(ReplacedTables::watchIfSaving);
   }
 
   private static void withActiveSession(Consumer<SparkSession> action) {
     if (TaskContext.get() == null) {
-      var active = SparkSession.getActiveSession().isDefined() ? SparkSession.getActiveSession() : SparkSession.getDefaultSession();
+      var active =
+          SparkSession.getActiveSession().isDefined()
+              ? SparkSession.getActiveSession()
+              : SparkSession.getDefaultSession();
       if (active.isDefined()) {
         action.accept(active.get());
       }
@@ -48,7 +54,7 @@ final class SessionHooks {
             appended(
                 hooks.extraStrategies(), List.of(new SafeWrites(), new KeyJoinStrategy(session))));
       }
-      
+
       if (!hooks.extraOptimizations().exists(rule -> rule instanceof ArrangeWrite)) {
         hooks.extraOptimizations_$eq(
             appended(

@@ -1,23 +1,21 @@
 package io.btx.format;
 
-import io.btx.format.query.Comparison;
-import io.btx.format.table.Description;
-import java.util.Objects;
-import io.btx.format.query.Predicate;
-import io.btx.format.query.Query;
-import io.btx.format.testing.Rows;
-import io.btx.format.query.TableScan;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.btx.format.vector.Values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.btx.format.io.Input;
+import io.btx.format.query.Comparison;
+import io.btx.format.query.Predicate;
+import io.btx.format.query.Query;
+import io.btx.format.query.TableScan;
+import io.btx.format.table.Description;
 import io.btx.format.table.ReadOptions;
 import io.btx.format.table.TableFile;
 import io.btx.format.testing.Fixture;
+import io.btx.format.testing.Rows;
 import io.btx.format.type.Schema;
 import io.btx.format.vector.ValueText;
+import io.btx.format.vector.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -26,8 +24,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FixtureTest {
   static List<Fixture> fixtures() throws IOException {
@@ -58,7 +58,10 @@ class FixtureTest {
     }
   }
 
-  /** Hashes and bounds are part of the format too: each stored value must still be found through them. */
+  /**
+   * Hashes and bounds are part of the format too: each stored value must still be found through
+   * them.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"0.1.0.btx", "0.1.0.ctx"})
   void goldenStatisticsStillFindEveryValue(String name) throws IOException {
@@ -66,8 +69,23 @@ class FixtureTest {
       assertThat(file.describe().origin()).isEqualTo(Description.Origin.OWN);
       for (String column : List.of("c4", "c8")) {
         Schema schema = Tables.schema(file).select(column);
-        for (Object value : Rows.read(file, schema).stream().map(row -> row.get(0)).filter(Objects::nonNull).toList()) {
-          assertThat(TableScan.of(file, Query.of(schema).where(Predicate.compare(0, Comparison.EQUAL, Values.vectorOf(schema.field(0).type(), value)))).next()).as("%s", value).isTrue();
+        for (Object value :
+            Rows.read(file, schema).stream()
+                .map(row -> row.get(0))
+                .filter(Objects::nonNull)
+                .toList()) {
+          assertThat(
+                  TableScan.of(
+                          file,
+                          Query.of(schema)
+                              .where(
+                                  Predicate.compare(
+                                      0,
+                                      Comparison.EQUAL,
+                                      Values.vectorOf(schema.field(0).type(), value))))
+                      .next())
+              .as("%s", value)
+              .isTrue();
         }
       }
     }

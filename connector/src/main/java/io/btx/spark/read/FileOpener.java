@@ -42,7 +42,16 @@ public record FileOpener(String formatName, TableOptions options, Set<String> na
 
   /** Leaves out the files that are read as part of another, or that hold no rows of the table. */
   List<Path> tables(List<Path> files) {
-    files.stream().filter(file -> file.getName().matches("(?s).*\\.ctx_(SF|TransactionLog)")).forEach(file -> org.slf4j.LoggerFactory.getLogger(FileOpener.class).warn("Skipping {}: it is a supplement from before November 2021, which later releases of esProc skip too, or the log of a save that has not finished", FileSystems.display(file)));
+    files.stream()
+        .filter(file -> file.getName().matches("(?s).*\\.ctx_(SF|TransactionLog)"))
+        .forEach(
+            file ->
+                org.slf4j.LoggerFactory.getLogger(FileOpener.class)
+                    .warn(
+                        "Skipping {}: it is a supplement from before November 2021, which later"
+                            + " releases of esProc skip too, or the log of a save that has not"
+                            + " finished",
+                        FileSystems.display(file)));
     List<Path> tables =
         files.stream()
             .filter(

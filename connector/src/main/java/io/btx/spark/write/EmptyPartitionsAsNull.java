@@ -15,13 +15,13 @@ import org.apache.spark.sql.types.StructType;
  */
 final class EmptyPartitionsAsNull implements DataWriterFactory {
   private final DataWriterFactory writers;
-  
+
   private final int[] columns;
 
   EmptyPartitionsAsNull(
       DataWriterFactory writers, StructType schema, List<String> partitionColumns) {
     this.writers = writers;
-    
+
     columns =
         partitionColumns.stream()
             .mapToInt(schema::fieldIndex)

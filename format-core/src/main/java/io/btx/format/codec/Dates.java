@@ -112,7 +112,8 @@ public final class Dates {
     int fromMarch = (date.getMonthValue() + 9) % 12;
     long day =
         Math.floorDiv(1461 * year, 4)
-            + (153L * fromMarch + 2) / 5 + date.getDayOfMonth()
+            + (153L * fromMarch + 2) / 5
+            + date.getDayOfMonth()
             - 1
             - JULIAN_OFFSET;
     if (day >= FIRST_GREGORIAN_DAY) {

@@ -1,6 +1,5 @@
 package io.btx.format.ctx;
 
-import io.btx.format.io.Bytes;
 import io.btx.format.codec.ColumnDecoder;
 import io.btx.format.codec.Dates;
 import io.btx.format.codec.Dialect;
@@ -9,6 +8,7 @@ import io.btx.format.codec.Strided;
 import io.btx.format.codec.TagProfiler;
 import io.btx.format.codec.ValueDecoder;
 import io.btx.format.codec.ValueInput;
+import io.btx.format.io.Bytes;
 import io.btx.format.io.MalformedException;
 import io.btx.format.type.Kind;
 import io.btx.format.type.Type;
@@ -263,7 +263,8 @@ final class ColumnFrames {
   }
 
   private static void requireCodesBelow(int entries, byte[] codes, int rows) {
-    // Adding this sets a byte's top bit exactly if the code is too large; one from 128 up has it already.
+    // Adding this sets a byte's top bit exactly if the code is too large; one from 128 up has it
+    // already.
     long bias = (0x80L - entries) * Bytes.LOW_BITS;
     long outside = 0;
     for (int row = 0; row < rows; row += Long.BYTES) {

@@ -56,16 +56,14 @@ final class ForeignStatistics {
 
   private static void setBound(Vector bounds, int group, @Nullable Object value, double slack) {
     boolean text = bounds.type().kind() == Kind.STRING;
-    if (value == null || text != value instanceof String || (value instanceof Double && bounds.type().kind() != Kind.DOUBLE)) {
+    if (value == null
+        || text != value instanceof String
+        || (value instanceof Double && bounds.type().kind() != Kind.DOUBLE)) {
       bounds.setNull(group);
       return;
     }
     try {
-      Values.set(
-          bounds,
-          group,
-          value instanceof Double number ? (Object) (number + slack)
-              : value);
+      Values.set(bounds, group, value instanceof Double number ? (Object) (number + slack) : value);
       if (text && !EsprocOrder.ranksAlike(bounds, group)) {
         bounds.setNull(group);
       }

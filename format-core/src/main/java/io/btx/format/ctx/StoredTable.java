@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's row groups as stored, before its modify area is applied. */
 final class StoredTable {
-  /** esProc makes larger groups only to keep equal values together, and then in files of many megabytes. */
+  /**
+   * esProc makes larger groups only to keep equal values together, and then in files of many
+   * megabytes.
+   */
   private static final int USUAL_GROUP_ROWS = 1 << 18;
 
   private final Input input;
@@ -84,7 +87,8 @@ final class StoredTable {
         if (rows < 0) {
           throw MalformedException.corrupt(in.position(), "a row group has " + rows + " rows");
         } else if (ownership == null && rows > Math.max(USUAL_GROUP_ROWS, input.length())) {
-          throw MalformedException.corrupt(in.position(), "a row group has " + rows + " rows, more than the file has bytes");
+          throw MalformedException.corrupt(
+              in.position(), "a row group has " + rows + " rows, more than the file has bytes");
         } else if (rows > Limits.GROUP_ROWS) {
           throw MalformedException.tooLarge(
               in.position(), "a row group of " + rows + " rows,", Limits.GROUP_ROWS);

@@ -1,8 +1,8 @@
 package io.btx.format.index;
 
-import java.util.Arrays;
 import io.btx.format.io.Bytes;
 import io.btx.format.type.SerialBytes;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,7 @@ public final class KeyIndex {
 
   private int @Nullable [] nextRows;
 
-  /** Indexes the key of each row, given as its first and last eight bytes.  */
+  /** Indexes the key of each row, given as its first and last eight bytes. */
   public KeyIndex(long[] highs, long[] lows) {
     rows = highs.length;
     constantHigh = rows == 0 ? 0 : highs[0];
@@ -123,7 +123,8 @@ public final class KeyIndex {
   /** As {@link #code} for many keys, a layer at a time. */
   private void codes(long[] highs, long[] lows, int from, int count, long[] codes) {
     for (int i = 0; i < count; i++) {
-      codes[i] = numbered ? base(highs[from + i], lows[from + i]) : code(highs[from + i], lows[from + i]);
+      codes[i] =
+          numbered ? base(highs[from + i], lows[from + i]) : code(highs[from + i], lows[from + i]);
     }
     for (int layer = 0; numbered && layer < layers.length; layer++) {
       long[] words = layers[layer] < Long.BYTES ? highs : lows;
@@ -146,8 +147,12 @@ public final class KeyIndex {
 
   private int slot(long code, long high, long low) {
     int slot = home(code);
-    for (long entry = hashed[slot]; entry != 0; slot = (slot + 1) & (hashed.length - 1), entry = hashed[slot]) {
-      if (entry >>> 32 == code && (numbered || (keys[2 * (int) entry - 2] == high && keys[2 * (int) entry - 1] == low))) {
+    for (long entry = hashed[slot];
+        entry != 0;
+        slot = (slot + 1) & (hashed.length - 1), entry = hashed[slot]) {
+      if (entry >>> 32 == code
+          && (numbered
+              || (keys[2 * (int) entry - 2] == high && keys[2 * (int) entry - 1] == low))) {
         break;
       }
     }
@@ -198,8 +203,9 @@ public final class KeyIndex {
   }
 
   /**
-   * Brings into the cache what probing will read. Probing branches on what it loads, so on its own it
-   * would wait for each miss in turn. The results go to {@code scratch} so that the loads are kept.
+   * Brings into the cache what probing will read. Probing branches on what it loads, so on its own
+   * it would wait for each miss in turn. The results go to {@code scratch} so that the loads are
+   * kept.
    */
   private void touch(long[] codes, int size, int[] scratch, int from) {
     for (int i = 0; i < size; i++) {
@@ -207,7 +213,8 @@ public final class KeyIndex {
     }
     for (int i = 0; !numbered && i < size; i++) {
       int second = (int) hashed[(home(codes[i]) + 1) & (hashed.length - 1)];
-      scratch[from + i] = (int) (keys[2 * Math.max(0, scratch[from + i] - 1)] + keys[2 * Math.max(0, second - 1)]);
+      scratch[from + i] =
+          (int) (keys[2 * Math.max(0, scratch[from + i] - 1)] + keys[2 * Math.max(0, second - 1)]);
     }
   }
 

@@ -1,12 +1,14 @@
 package io.btx.format.fuzz;
 
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.btx.format.testing.Rows;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.btx.format.testing.Rows;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FuzzReplayTest {
   @ParameterizedTest
   @ValueSource(strings = {"btx", "ctx"})

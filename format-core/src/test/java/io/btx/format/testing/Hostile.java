@@ -33,7 +33,10 @@ public final class Hostile {
     try (TableFile file = Rows.open(bytes)) {
       read(file);
       if ("lines".equals(file.describe().notes().get("attached tables"))) {
-        read(Tables.open(new MemoryInput(bytes), ReadOptions.DEFAULT.withAttachedTable("lines").withBufferBytes(64)));
+        read(
+            Tables.open(
+                new MemoryInput(bytes),
+                ReadOptions.DEFAULT.withAttachedTable("lines").withBufferBytes(64)));
       }
       return true;
     } catch (FormatException e) {

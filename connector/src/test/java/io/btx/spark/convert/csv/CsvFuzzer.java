@@ -1,18 +1,25 @@
 package io.btx.spark.convert.csv;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The Jazzer target for the CSV path, and the maker of its seeds. */
 public final class CsvFuzzer {
-  private static final List<String> SEEDS = List.of(
-      "id,name,price,day\n1,bolt,1.50,2024-01-31\n2,\"6\"\" nail,\nbent\",NA,2024-02-01\n",
-      "\uFEFFReport\r\n\r\nNr;Betrag;Datum;OK\r\n007;1.234,56;31.12.2024;ja\r\n;;;\r\n8;-0,5;01.01.2025;nein\r\n",
-      "at\tzoned\tbig\n2024-01-01 10:00:00.123456\t2024-01-01T10:00:00+08:00\t12345678901234567890123\n3/25/2025 1:02 PM\t2024-01-01T10:00:00Z\t1e-7\n",
-      "名字|值|值||t\n上海|true|+1|12%|10:30\n😀|FALSE|1,000|$5|Jan 5, 2024\n");
+  private static final List<String> SEEDS =
+      List.of(
+          "id,name,price,day\n1,bolt,1.50,2024-01-31\n2,\"6\"\" nail,\nbent\",NA,2024-02-01\n",
+          "\uFEFFReport\r\n\r\n"
+              + "Nr;Betrag;Datum;OK\r\n"
+              + "007;1.234,56;31.12.2024;ja\r\n"
+              + ";;;\r\n"
+              + "8;-0,5;01.01.2025;nein\r\n",
+          "at\tzoned\tbig\n"
+              + "2024-01-01 10:00:00.123456\t2024-01-01T10:00:00+08:00\t12345678901234567890123\n"
+              + "3/25/2025 1:02 PM\t2024-01-01T10:00:00Z\t1e-7\n",
+          "名字|值|值||t\n上海|true|+1|12%|10:30\n😀|FALSE|1,000|$5|Jan 5, 2024\n");
 
   private CsvFuzzer() {}
 
