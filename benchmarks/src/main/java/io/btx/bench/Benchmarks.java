@@ -32,7 +32,6 @@ public final class Benchmarks {
     SECTIONS.put("joins", KeyBenchmarks::joins);
     SECTIONS.put("look-ups", KeyBenchmarks::lookUps);
     SECTIONS.put("one-key", KeyBenchmarks::oneKey);
-    SECTIONS.put("sweep", SweepBenchmark::run);
     SECTIONS.put("large-file", MemoryBenchmarks::largeFile);
     SECTIONS.put("sorted-write", MemoryBenchmarks::sortedWrite);
     SECTIONS.put("wide-write", MemoryBenchmarks::wideWrite);
