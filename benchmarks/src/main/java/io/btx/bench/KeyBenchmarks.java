@@ -52,6 +52,7 @@ final class KeyBenchmarks {
   private static final int TAXES = 10_000_000;
 
   /** A card's ID has four layers of four digits. Dense IDs use 10 x 10 x 214 x 100 values. */
+  @SuppressWarnings("ImmutableEnumChecker") // List.of cannot change.
   private enum Spread {
     DENSE(2_140_000, 10, 10, 214, 100),
     SPARSE(10_000_000_000_000_000L, 10_000, 10_000, 10_000, 10_000);

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executors;
@@ -35,13 +34,12 @@ final class MemoryBenchmarks {
 
   /** About 200 bytes a row that no codec can shrink by much, with microsecond timestamps. */
   private static Dataset<Row> noise(Lab lab, long rows, int tasks) {
-    String token = "hex(xxhash64(id, %d))";
     Stream<String> texts =
         IntStream.range(0, 5)
             .mapToObj(
                 column ->
                     IntStream.range(0, 2)
-                        .mapToObj(i -> String.format(Locale.ROOT, token, 2 * column + i))
+                        .mapToObj(i -> "hex(xxhash64(id, " + (2 * column + i) + "))")
                         .collect(Collectors.joining(", ", "concat(", ") AS text" + column)));
     return lab.spark()
         .range(0, rows, 1, tasks)

@@ -146,7 +146,7 @@ class WriteSuite extends SparkSuite {
 
   testEach("segmentBy keeps each group in one split") { format =>
     val path = freshPath()
-    shuffled(60000).write.format(format).option("segmentBy", "g").save(path)
+    shuffled(240000).write.format(format).option("segmentBy", "g").save(path)
     withConf("spark.sql.files.maxPartitionBytes" -> "1", "spark.sql.files.openCostInBytes" -> "1") {
       val splits = spark.read.format(format).load(path).select("g").rdd.mapPartitions(rows => Iterator(rows.map(_.getLong(0)).toSet)).collect()
       assert(splits.length >= 4 && splits.flatten.sorted.toSeq == (0L to 19L))

@@ -11,14 +11,19 @@ public final class CsvFuzzer {
   private static final List<String> SEEDS =
       List.of(
           "id,name,price,day\n1,bolt,1.50,2024-01-31\n2,\"6\"\" nail,\nbent\",NA,2024-02-01\n",
-          "\uFEFFReport\r\n\r\n"
-              + "Nr;Betrag;Datum;OK\r\n"
-              + "007;1.234,56;31.12.2024;ja\r\n"
-              + ";;;\r\n"
-              + "8;-0,5;01.01.2025;nein\r\n",
-          "at\tzoned\tbig\n"
-              + "2024-01-01 10:00:00.123456\t2024-01-01T10:00:00+08:00\t12345678901234567890123\n"
-              + "3/25/2025 1:02 PM\t2024-01-01T10:00:00Z\t1e-7\n",
+          """
+          \uFEFFReport\r
+          \r
+          Nr;Betrag;Datum;OK\r
+          007;1.234,56;31.12.2024;ja\r
+          ;;;\r
+          8;-0,5;01.01.2025;nein\r
+          """,
+          """
+          at\tzoned\tbig
+          2024-01-01 10:00:00.123456\t2024-01-01T10:00:00+08:00\t12345678901234567890123
+          3/25/2025 1:02 PM\t2024-01-01T10:00:00Z\t1e-7
+          """,
           "名字|值|值||t\n上海|true|+1|12%|10:30\n😀|FALSE|1,000|$5|Jan 5, 2024\n");
 
   private CsvFuzzer() {}
