@@ -149,7 +149,7 @@ class WriteSuite extends SparkSuite {
     shuffled(240000).write.format(format).option("segmentBy", "g").save(path)
     withConf("spark.sql.files.maxPartitionBytes" -> "1", "spark.sql.files.openCostInBytes" -> "1") {
       val splits = spark.read.format(format).load(path).select("g").rdd.mapPartitions(rows => Iterator(rows.map(_.getLong(0)).toSet)).collect()
-      assert(splits.length >= 4 && splits.flatten.sorted.toSeq == (0L to 19L))
+      assert(splits.length >= 4 && splits.flatten.sorted.toSeq == (0L to 79L))
     }
   }
 }
