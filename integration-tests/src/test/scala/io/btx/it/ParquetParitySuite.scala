@@ -165,7 +165,9 @@ class ParquetParitySuite extends SparkSuite {
     run.write(spark.range(3).selectExpr("id", "named_struct('a', id) AS s")).save(run.path)
     run.write(spark.range(3, 6).selectExpr("named_struct('b', 'x', 'a', id) AS s", "id", "id * 1.5d AS more"), "append").save(run.path)
     run.see(spark.read.format(run.format).option("mergeSchema", true).load(run.path).select("id", "more", "s.a", "s.b"))
-    run.see(spark.read.format(run.format).schema("ID long, absent string, s struct<b string>").load(run.path))
+    run.see(spark.read.format(run.format).schema("ID long, absent string, s struct<b string>").load(run.path)
+      // Before Spark 4.1, Parquet reads a struct as null if a file has none of the wanted fields.
+      .selectExpr("ID", "absent", if (spark.version >= "4.1") "s" else "s.b"))
   }
 
   parity("caches are refreshed by a write") { run =>

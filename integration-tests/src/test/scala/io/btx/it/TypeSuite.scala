@@ -49,6 +49,8 @@ class TypeSuite extends SparkSuite {
   override def beforeAll(): Unit = {
     super.beforeAll()
     Seq("timeType", "geospatial", "timestampNanosTypes").foreach(feature => spark.conf.set(s"spark.sql.$feature.enabled", "true"))
+    // Spark 3.5 refuses to write old dates to Parquet unless told how.
+    Seq("datetime", "int96").foreach(kind => spark.conf.set(s"spark.sql.parquet.${kind}RebaseModeInWrite", "CORRECTED"))
   }
 
   testEach("values come back exactly, whatever the JVM's zone") { format =>
@@ -88,7 +90,8 @@ class TypeSuite extends SparkSuite {
 
   testEach("what cannot be stored is refused by name, and nothing is written") { format =>
     val path = freshPath()
-    assertFails("gap")(spark.sql("SELECT make_interval(1, 2, 3, 4) AS gap").write.format(format).save(path))
+    // Spark 3.5 refuses the type itself, before any source sees it.
+    assertFails(if (spark.version >= "4.0") "gap" else "interval")(spark.sql("SELECT make_interval(1, 2, 3, 4) AS gap").write.format(format).save(path))
     assertFails("`born`", "1582-10-10")(spark.sql("SELECT date'1582-10-10' AS born").write.format(format).mode("overwrite").save(path))
     assert(!new java.io.File(path).exists || dataFiles(path).isEmpty)
   }
