@@ -111,6 +111,16 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <pomElements>
+            <!-- Each is either inside the jar or part of Spark. -->
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
