@@ -4,7 +4,6 @@ import io.btx.format.io.CorruptFileException;
 import io.btx.format.io.Input;
 import io.btx.spark.bridge.VectoredReads;
 import java.io.EOFException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -121,14 +120,15 @@ public final class HadoopInput implements Input {
   }
 
   @Override
+  @SuppressWarnings("deprecation") // On S3, getFileStatus would also list, to rule out a folder.
   public @Nullable Input sibling(String suffix) throws IOException {
-    try {
-      HadoopInput sibling = new HadoopInput(fs, status.getPath().suffix(suffix), bytesRead);
-      version += "+" + sibling.version;
-      return sibling;
-    } catch (FileNotFoundException e) {
+    Path path = status.getPath().suffix(suffix);
+    if (!fs.isFile(path)) {
       return null;
     }
+    HadoopInput sibling = new HadoopInput(fs, path, bytesRead);
+    version += "+" + sibling.version;
+    return sibling;
   }
 
   @Override
