@@ -125,7 +125,7 @@ final class Staging implements Closeable {
         && !fs.exists(target.path())) {
       move(table(), target.path());
     } else {
-      if (replace) {
+      if (replace && fs.exists(target.path())) {
         old.addContents(fs, target.path());
       }
       for (FileStatus file : written.files()) {
