@@ -1,4 +1,4 @@
-"""Stores the sample sales as ctx, queries them, and exports the result for esProc.
+"""Converts the sample sales to ctx, queries them, and exports the result for esProc.
 
 spark-submit --jars connector/target/btx-spark_2.13-0.1.0.jar examples/sales.py out
 """
@@ -10,15 +10,16 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 SALES = Path(__file__).resolve().parent / "data" / "sales"
-SCHEMA = """order_id int, day date, city string, zip string, product string,
-    quantity int, price decimal(9,2), paid boolean"""
 
 
 def main(folder: str) -> None:
     spark = SparkSession.builder.appName("Sales").getOrCreate()
 
-    csv = spark.read.csv(str(SALES), SCHEMA, header=True, escape='"')
-    csv.write.save(f"{folder}/sales", "ctx", "overwrite", "year", key="order_id")
+    # What `bin/btx convert` runs. It finds each file's delimiter, and the types.
+    conversion = spark._jvm.io.btx.spark.convert.Conversion(
+        str(SALES), f"{folder}/sales"
+    )
+    conversion.format("ctx").key("order_id").overwrite().run(spark._jsparkSession)
 
     revenue = (
         spark.read.load(f"{folder}/sales", "ctx")
