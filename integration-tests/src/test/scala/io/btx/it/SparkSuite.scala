@@ -96,7 +96,9 @@ abstract class SparkSuite extends AnyFunSuite with BeforeAndAfterAll {
 object SparkSuite {
   private object Plans extends AdaptiveSparkPlanHelper
 
-  private lazy val shared = SparkSession
+  private lazy val shared = builder.config("spark.sql.warehouse.dir", Files.createTempDirectory("btx-warehouse").toString).getOrCreate()
+
+  def builder: SparkSession.Builder = SparkSession
     .builder()
     .master("local[2]")
     .config("spark.ui.enabled", "false")
@@ -104,6 +106,4 @@ object SparkSuite {
     .config("spark.sql.shuffle.partitions", "2")
     .config("spark.sql.session.timeZone", "UTC")
     .config("spark.sql.datetime.java8API.enabled", "true")
-    .config("spark.sql.warehouse.dir", Files.createTempDirectory("btx-warehouse").toString)
-    .getOrCreate()
 }
