@@ -26,6 +26,7 @@ public final class Benchmarks {
     SECTIONS.put("scans", SparkBenchmarks::scans);
     SECTIONS.put("queries", SparkBenchmarks::queries);
     SECTIONS.put("writes", SparkBenchmarks::writes);
+    SECTIONS.put("planning", PlanningBenchmark::run);
     SECTIONS.put("core-scans", CoreBenchmarks::scans);
     SECTIONS.put("core-writes", CoreBenchmarks::writes);
     SECTIONS.put("tpch", TpchBenchmark::run);
