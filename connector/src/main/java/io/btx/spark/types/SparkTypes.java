@@ -140,7 +140,18 @@ public final class SparkTypes {
       return Type.struct(
           Arrays.stream(struct.fields()).map(field -> toCore(field, writing)).toList());
     }
-    return storageOf(type, writing).annotated(type.json());
+    return storageOf(type, writing).annotated(toJson(type));
+  }
+
+  /** Spark 4.0.0 neither writes nor parses a collation in a type's JSON, but does in its name. */
+  private static String toJson(DataType type) {
+    return type instanceof StringType ? '"' + type.typeName() + '"' : type.json();
+  }
+
+  private static DataType fromJson(String json) {
+    return json.startsWith("\"string collate ")
+        ? DataType.fromDDL(json.substring(1, json.length() - 1))
+        : DataType.fromJson(json);
   }
 
   /** The shapes are those in which Spark's ColumnVector expects these types. */
@@ -194,7 +205,7 @@ public final class SparkTypes {
     Option<DataType> exact =
         type.annotation().isEmpty()
             ? Option.empty()
-            : scala.util.Try.<DataType>apply(() -> DataType.fromJson(type.annotation())).toOption();
+            : scala.util.Try.<DataType>apply(() -> fromJson(type.annotation())).toOption();
     if (exact.isDefined()) {
       return exact.get();
     }
