@@ -88,9 +88,11 @@ final class PlanningBenchmark {
     planned(spark.read().format(store.format()).load(table.toString()));
     long before = liveBytes();
     Dataset<Row> plan = planned(spark.read().format(store.format()).load(table.toString()));
-    long after = liveBytes();
-    Reference.reachabilityFence(plan);
-    return (after - before) / 1e6;
+    try {
+      return (liveBytes() - before) / 1e6;
+    } finally {
+      Reference.reachabilityFence(plan);
+    }
   }
 
   /** Spark's cleaner frees broadcasts only after a collection has found them unused. */
